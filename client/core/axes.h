@@ -1,0 +1,28 @@
+/* Between an engine's axes and units (a CAMSYNC_AXES_ value) and camsync's own. */
+#ifndef CS_AXES_H
+#define CS_AXES_H
+
+#include "camsync.h"
+
+#include <stdbool.h>
+
+bool cs_axes_valid(int32_t axes);
+
+/* `in` goes from the engine to camsync, `out` back. Each works in place. */
+void cs_axes_point_in(int32_t axes, double point[3]);
+void cs_axes_point_out(int32_t axes, double point[3]);
+void cs_axes_player_in(int32_t axes, camsync_player *player);
+void cs_axes_hand_in(int32_t axes, camsync_hand *hand);
+/* Also sets `pose->axes`. */
+void cs_axes_pose_out(int32_t axes, camsync_pose *pose);
+
+/* The engine's cast. cs_axes_cast, with one of these as `user`, calls it from camsync's axes. */
+typedef struct cs_engine_cast {
+    int32_t axes;
+    camsync_cast_fn cast;
+    void *user;
+} cs_engine_cast;
+
+double cs_axes_cast(void *user, const double *from, const double *to, double radius);
+
+#endif

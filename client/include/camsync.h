@@ -1,0 +1,493 @@
+/* libcamsync: cameras kept in step across a multiplayer session, without sending a transform.
+ *
+ * Metres, degrees and seconds; right-handed, +Y up, a camera looks along its local -Z, unless
+ * camsync_config.axes names an engine. Text is UTF-8. The library starts no thread and never prints
+ * or exits; a client belongs to one thread at a time. A function that returns int32_t gives 0 (or
+ * a count) on success and a negative CAMSYNC_E_ code on failure; camsync_last_error has the cause.
+ *
+ * A struct that starts with `size` may grow: zero it, and set `size` to its sizeof.
+ */
+#ifndef CAMSYNC_H
+#define CAMSYNC_H
+
+#include <stdint.h>
+
+#ifndef CAMSYNC_API
+#if defined(_WIN32) && defined(CAMSYNC_BUILDING_SHARED)
+#define CAMSYNC_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define CAMSYNC_API __attribute__((visibility("default")))
+#else
+#define CAMSYNC_API
+#endif
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CAMSYNC_VERSION "0.1.0"
+
+enum {
+    CAMSYNC_NAME_SIZE = 64,    /* a name of 1 to 63 bytes, and its NUL */
+    CAMSYNC_TEXT_SIZE = 256,   /* an error's text */
+    CAMSYNC_TOKEN_SIZE = 400,  /* a token or a key, as text */
+    CAMSYNC_RECORD_SIZE = 4608 /* an encoded record */
+};
+
+/* Generated from the tables in proto/ by `./run generate`. */
+/* clang-format off */
+enum {
+    CAMSYNC_OK = 0,
+    CAMSYNC_E_INVALID = -1, /* a value or a name is not valid */
+    CAMSYNC_E_MEMORY = -2, /* out of memory */
+    CAMSYNC_E_NOT_READY = -3, /* there is no camera to show yet */
+    CAMSYNC_E_NOT_FOUND = -4, /* there is no such thing */
+    CAMSYNC_E_LIMIT = -5, /* a limit was reached */
+    CAMSYNC_E_CONFLICT = -6, /* the room's state does not allow that */
+    CAMSYNC_E_HELD = -7, /* someone else holds the camera */
+    CAMSYNC_E_FORBIDDEN = -8, /* the role does not allow that */
+    CAMSYNC_E_TOKEN = -9, /* the token was refused */
+    CAMSYNC_E_VERSION = -10, /* the other side's version is not supported */
+    CAMSYNC_E_STORAGE = -11, /* a file could not be read or written */
+    CAMSYNC_E_DAMAGED = -12, /* the data is damaged */
+    CAMSYNC_E_NETWORK = -13, /* the daemon is out of reach */
+    CAMSYNC_E_READ_ONLY = -14, /* this room cannot be changed from here */
+};
+
+/* Parameters; docs/parameters.md has their units, ranges and defaults. */
+enum {
+    CAMSYNC_TARGET = 1,
+    CAMSYNC_BONE = 2,
+    CAMSYNC_MODE = 3,
+    CAMSYNC_YAW = 4,
+    CAMSYNC_PITCH = 5,
+    CAMSYNC_DISTANCE = 6,
+    CAMSYNC_HEIGHT = 7,
+    CAMSYNC_YAW_TRIM = 8,
+    CAMSYNC_PITCH_TRIM = 9,
+    CAMSYNC_FOV = 10,
+    CAMSYNC_POSITION_SMOOTHING = 11,
+    CAMSYNC_ROTATION_SMOOTHING = 12,
+    CAMSYNC_DEADZONE = 13,
+    CAMSYNC_ANCHOR = 14,
+    CAMSYNC_AIM_LOCK = 15,
+    CAMSYNC_MAX_LAG = 16,
+    CAMSYNC_LOOK_AHEAD = 17,
+    CAMSYNC_TELEPORT = 18,
+    CAMSYNC_FALLBACK = 19,
+    CAMSYNC_GROUP = 20,
+    CAMSYNC_FIT = 21,
+    CAMSYNC_FRAME = 22,
+    CAMSYNC_PADDING = 23,
+    CAMSYNC_MARGIN_LEFT = 24,
+    CAMSYNC_MARGIN_RIGHT = 25,
+    CAMSYNC_MARGIN_TOP = 26,
+    CAMSYNC_MARGIN_BOTTOM = 27,
+    CAMSYNC_SPIN = 28,
+    CAMSYNC_CRANE_PERIOD = 29,
+    CAMSYNC_CRANE_SWEEP = 30,
+    CAMSYNC_CRANE_RISE = 31,
+    CAMSYNC_CRANE_DOLLY = 32,
+    CAMSYNC_RAIL = 33,
+    CAMSYNC_RAIL_AT = 34,
+    CAMSYNC_RAIL_SPEED = 35,
+    CAMSYNC_RAIL_FOLLOW = 36,
+    CAMSYNC_TURN_RADIUS = 37,
+    CAMSYNC_SHAKE = 38,
+    CAMSYNC_SHAKE_RATE = 39,
+    CAMSYNC_SHAKE_BIAS = 40,
+    CAMSYNC_SHAKE_SEED = 41,
+    CAMSYNC_AVOID = 42,
+};
+
+enum {
+    CAMSYNC_BONE_HEAD = 0,
+    CAMSYNC_BONE_NECK = 1,
+    CAMSYNC_BONE_CHEST = 2,
+    CAMSYNC_BONE_HIPS = 3,
+    CAMSYNC_BONE_ROOT = 4,
+    CAMSYNC_BONE_LEFT_HAND = 5,
+    CAMSYNC_BONE_RIGHT_HAND = 6,
+    CAMSYNC_BONE_LEFT_FOOT = 7,
+    CAMSYNC_BONE_RIGHT_FOOT = 8,
+};
+
+enum {
+    CAMSYNC_MODE_BODY = 0,
+    CAMSYNC_MODE_WORLD = 1,
+    CAMSYNC_MODE_TURRET = 2,
+    CAMSYNC_MODE_RAIL = 3,
+    CAMSYNC_MODE_CHASE = 4,
+};
+
+enum {
+    CAMSYNC_FIT_NONE = 0,
+    CAMSYNC_FIT_MOVE = 1,
+    CAMSYNC_FIT_ZOOM = 2,
+};
+
+enum {
+    CAMSYNC_EASE_SMOOTH = 0,
+    CAMSYNC_EASE_LINEAR = 1,
+    CAMSYNC_EASE_IN = 2,
+    CAMSYNC_EASE_OUT = 3,
+};
+
+enum {
+    CAMSYNC_ROLE_VIEWER = 0,
+    CAMSYNC_ROLE_OPERATOR = 1,
+    CAMSYNC_ROLE_DIRECTOR = 2,
+};
+/* clang-format on */
+/* End of the generated part. */
+
+/* Opening and closing -------------------------------------------------------------------------- */
+
+typedef struct camsync_client camsync_client;
+
+/* The axes and units of bones, facing, anchors, rail points, hands, casts and poses. */
+enum {
+    CAMSYNC_AXES_GLTF = 0, /* camsync's own, and those of three.js */
+    CAMSYNC_AXES_GODOT = 1,
+    CAMSYNC_AXES_UNITY = 2,
+    CAMSYNC_AXES_UNREAL = 3,
+    CAMSYNC_AXES_SOURCE = 4,
+    CAMSYNC_AXES_BLENDER = 5
+};
+
+enum {
+    CAMSYNC_OPEN_NO_DELAY = 1, /* a `delay` of 0 means 0, not the default */
+    CAMSYNC_OPEN_RECORDS = 2,  /* keep what arrives for camsync_next_record */
+    CAMSYNC_OPEN_PEERS = 4     /* be told who else is connected */
+};
+
+/* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
+ */
+typedef struct camsync_config {
+    uint32_t size;
+    uint32_t flags;       /* CAMSYNC_OPEN_ */
+    const char *server;   /* "HOST:PORT" or "HOST", IPv4 */
+    const char *room;     /* default "default" */
+    const char *token;    /* for a daemon that has a key */
+    const char *name;     /* who this is, to others and in the log; a token's name wins */
+    const char *log;      /* path of a .camlog */
+    const void *log_data; /* a log in memory, which must outlive the client */
+    uint64_t log_size;
+    double delay; /* live: seconds behind the room clock, up to 300; default 0.1 */
+    int32_t axes; /* CAMSYNC_AXES_ */
+    uint32_t reserved;
+} camsync_config;
+
+/* Returns at once, but for looking up a host name. On failure `*client` is NULL, and
+ * camsync_last_error(NULL) has the cause. */
+CAMSYNC_API int32_t camsync_open(const camsync_config *config, camsync_client **client);
+/* Changes that the daemon has not acknowledged (camsync_status.unsent) may be lost. */
+CAMSYNC_API void camsync_close(camsync_client *client);
+/* The token for the next connection, to replace one that will expire. */
+CAMSYNC_API int32_t camsync_set_token(camsync_client *client, const char *token);
+
+CAMSYNC_API const char *camsync_version(void);
+CAMSYNC_API const char *camsync_error_message(int32_t code);
+/* The cause of the client's last failure; for NULL, of this thread's last call without a client. */
+CAMSYNC_API const char *camsync_last_error(const camsync_client *client);
+
+/* Each frame: put the players, update, solve --------------------------------------------------- */
+
+enum {
+    CAMSYNC_PLAYER_TIMED = 1, /* `time` is set: interpolate between this player's samples */
+    CAMSYNC_PLAYER_WARP = 2   /* the player jumped here; cameras jump with it */
+};
+
+typedef struct camsync_player {
+    uint64_t id;
+    uint32_t bone_mask; /* 1 << CAMSYNC_BONE_ for each bone given */
+    uint32_t flags;     /* CAMSYNC_PLAYER_ */
+    double bones[9][3]; /* world positions, by CAMSYNC_BONE_ */
+    double facing;      /* degrees: the player looks along (sin, 0, cos); or the engine's yaw */
+    double height;      /* 0 means 1.7 m */
+    double time;        /* of this sample, on the game's clock */
+} camsync_player;
+
+/* A player stays until it is removed. A sample that is not finite is refused. */
+CAMSYNC_API int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
+CAMSYNC_API int32_t camsync_remove_player(camsync_client *client, uint64_t id);
+
+/* Talks to the daemon, advances play time by `dt` seconds, and follows the players. */
+CAMSYNC_API int32_t camsync_update(camsync_client *client, double dt);
+
+enum {
+    CAMSYNC_STEP_FOLLOW_DT = 1, /* each says that the field of its name is set */
+    CAMSYNC_STEP_GAME_TIME = 2,
+    CAMSYNC_STEP_PLAY_TIME = 4
+};
+
+typedef struct camsync_step {
+    uint32_t size;
+    uint32_t flags;   /* CAMSYNC_STEP_ */
+    double dt;        /* real seconds since the last update */
+    double follow_dt; /* game seconds, for a game that pauses or slows its own time */
+    double game_time; /* the instant that the frame shows, on the clock of timed samples */
+    double play_time; /* not live: the room time to show; going back is a seek */
+} camsync_step;
+
+/* camsync_update, for a game that keeps time in its own way. */
+CAMSYNC_API int32_t camsync_update_step(camsync_client *client, const camsync_step *step);
+
+enum {
+    CAMSYNC_POSE_READY = 1,   /* without it, this is the default pose */
+    CAMSYNC_POSE_LOST = 2,    /* the target is absent */
+    CAMSYNC_POSE_VISIBLE = 4, /* the subject is in the picture and unobstructed */
+    CAMSYNC_POSE_BLENDING = 8 /* the program is between two cameras */
+};
+
+typedef struct camsync_pose {
+    double position[3];
+    double forward[3];
+    double up[3];
+    double rotation[4]; /* x, y, z, w: what the engine's camera object takes */
+    double pivot[3];
+    double heading, tilt; /* in camsync's own axes, whatever `axes` is */
+    double fov;           /* vertical */
+    double aspect;
+    double time;    /* play time */
+    uint32_t flags; /* CAMSYNC_POSE_ */
+    int32_t axes;   /* CAMSYNC_AXES_ */
+} camsync_pose;
+
+/* Solves `camera`, or the program for NULL, for a picture `aspect` times as wide as high. It
+ * advances nothing. With no such camera it gives the default pose and CAMSYNC_E_NOT_READY. */
+CAMSYNC_API int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
+                                  camsync_pose *pose);
+
+/* Sweeps a sphere through the game's walls, from one x, y, z to another. Returns the share of the
+ * way at which it first touches one, or 1 if the way is clear. It must not call the library. */
+typedef double (*camsync_cast_fn)(void *user, const double *from, const double *to, double radius);
+CAMSYNC_API int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user);
+
+/* Changing the room ---------------------------------------------------------------------------- */
+
+/* These check a value and stage it. Nothing is shown or sent before camsync_commit. */
+CAMSYNC_API int32_t camsync_set(camsync_client *client, const char *camera, int32_t param,
+                                double value);
+CAMSYNC_API int32_t camsync_set_vector(camsync_client *client, const char *camera, int32_t param,
+                                       const double *xyz);
+CAMSYNC_API int32_t camsync_set_player(camsync_client *client, const char *camera, int32_t param,
+                                       uint64_t id);
+/* A group; or with `count` 0, no target, fallback or group. */
+CAMSYNC_API int32_t camsync_set_players(camsync_client *client, const char *camera, int32_t param,
+                                        const uint64_t *ids, uint32_t count);
+/* Any parameter as a person would type it: "chest", "none", "0,1,0", a rail's name. */
+CAMSYNC_API int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t param,
+                                     const char *text);
+/* Stages every parameter of the camera `from`. */
+CAMSYNC_API int32_t camsync_copy(camsync_client *client, const char *camera, const char *from);
+CAMSYNC_API void camsync_discard(camsync_client *client);
+
+typedef struct camsync_blend {
+    uint32_t size;
+    int32_t ease;   /* CAMSYNC_EASE_ */
+    double seconds; /* 0 is a cut */
+    double after;   /* seconds from now at which to start; 0 is at once */
+    int32_t turns;  /* whole turns added to a blend of yaw */
+    uint32_t reserved;
+} camsync_blend;
+
+/* Sends what is staged, as one change for each camera, making cameras that do not exist. `blend`
+ * may be NULL. The writer sees it at once; an event says whether it was stored or refused. */
+CAMSYNC_API int32_t camsync_commit(camsync_client *client, const camsync_blend *blend);
+
+CAMSYNC_API int32_t camsync_take(camsync_client *client, const char *camera,
+                                 const camsync_blend *blend);
+CAMSYNC_API int32_t camsync_remove(camsync_client *client, const char *camera);
+CAMSYNC_API int32_t camsync_mark(camsync_client *client, const char *name);
+CAMSYNC_API int32_t camsync_cancel(camsync_client *client, uint64_t rev);
+CAMSYNC_API int32_t camsync_reset(camsync_client *client);
+/* `points` is x, y, z for each of 2 to 256 points; `count` 0 removes the rail. */
+CAMSYNC_API int32_t camsync_set_rail(camsync_client *client, const char *rail, const double *points,
+                                     uint32_t count, int32_t loop);
+/* Puts a player on the room's roster; NULL takes it off. */
+CAMSYNC_API int32_t camsync_name_player(camsync_client *client, uint64_t id, const char *name);
+/* The number of the last change queued, as events give it. The first is 1. */
+CAMSYNC_API uint64_t camsync_last_ticket(const camsync_client *client);
+
+/* Hand-held cameras ---------------------------------------------------------------------------- */
+
+typedef struct camsync_hand {
+    double position[3];
+    double forward[3]; /* of any length but 0 */
+    double aspect;     /* of the holder's picture, for a camera under a fit; 0 means 16:9 */
+} camsync_hand;
+
+/* Call each frame while the camera is held: bakes the hand's pose into parameters and drags them.
+ * Gives CAMSYNC_E_HELD once the daemon has refused or ended the hold, until the camera is let go.
+ */
+CAMSYNC_API int32_t camsync_grab(camsync_client *client, const char *camera,
+                                 const camsync_hand *hand);
+/* camsync_commit for a slider or a mouse: holds `camera`, shows its staged values at once, and
+ * sends them as short blends, at most 30 a second. Call each frame, staged or not. */
+CAMSYNC_API int32_t camsync_drag(camsync_client *client, const char *camera);
+/* Lets go now. A second without camsync_grab or camsync_drag does the same. */
+CAMSYNC_API int32_t camsync_release(camsync_client *client, const char *camera);
+/* A director ends someone else's hold. */
+CAMSYNC_API int32_t camsync_break_hold(camsync_client *client, const char *camera);
+
+/* Reading the room, as of play time ------------------------------------------------------------ */
+
+enum {
+    CAMSYNC_CAMERA_PROGRAM = 1, /* the camera last taken */
+    CAMSYNC_CAMERA_ON_AIR = 2,  /* has a share in the program's picture */
+    CAMSYNC_CAMERA_HELD = 4,
+    CAMSYNC_CAMERA_HELD_HERE = 8 /* by this client */
+};
+
+typedef struct camsync_camera_info {
+    uint32_t size;
+    uint32_t flags; /* CAMSYNC_CAMERA_ */
+    double share;   /* of the program's picture: the tally */
+    char name[CAMSYNC_NAME_SIZE];
+    char holder[CAMSYNC_NAME_SIZE];
+} camsync_camera_info;
+
+/* The functions that take an index give CAMSYNC_E_NOT_FOUND past the last entry. */
+CAMSYNC_API int32_t camsync_camera_at(camsync_client *client, uint32_t index,
+                                      camsync_camera_info *info);
+/* NULL is the program, here and in the getters. */
+CAMSYNC_API int32_t camsync_camera_named(camsync_client *client, const char *camera,
+                                         camsync_camera_info *info);
+
+/* The value last set, which a blend may not have reached. `values` takes three for a vector. */
+CAMSYNC_API int32_t camsync_get(camsync_client *client, const char *camera, int32_t param,
+                                double *values);
+/* The value on the timeline now, with blends, spin and rail travel. */
+CAMSYNC_API int32_t camsync_get_current(camsync_client *client, const char *camera, int32_t param,
+                                        double *values);
+/* Returns how many ids there are, and writes up to `capacity` of them. */
+CAMSYNC_API int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t param,
+                                        uint64_t *ids, uint32_t capacity);
+/* A rail's name, empty for none, or the name of a choice. `text` takes CAMSYNC_NAME_SIZE bytes. */
+CAMSYNC_API int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param,
+                                     char *text);
+
+typedef struct camsync_rail_info {
+    uint32_t size;
+    int32_t loop;
+    double length; /* metres */
+    char name[CAMSYNC_NAME_SIZE];
+} camsync_rail_info;
+
+CAMSYNC_API int32_t camsync_rail_at(camsync_client *client, uint32_t index,
+                                    camsync_rail_info *info);
+CAMSYNC_API int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
+                                          double *xyz);
+
+/* `name` takes CAMSYNC_NAME_SIZE bytes. */
+CAMSYNC_API int32_t camsync_roster_at(camsync_client *client, uint32_t index, uint64_t *id,
+                                      char *name);
+/* Who is connected, with CAMSYNC_OPEN_PEERS: the first 256, writers first. */
+CAMSYNC_API int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role,
+                                    char *name);
+
+/* A parameter's id from its name, in any letter case. */
+CAMSYNC_API int32_t camsync_param_id(const char *name);
+
+/* The link and events -------------------------------------------------------------------------- */
+
+enum {
+    CAMSYNC_STATE_LOCAL = 0,
+    CAMSYNC_STATE_REPLAY = 1,
+    CAMSYNC_STATE_CONNECTING = 2,
+    CAMSYNC_STATE_LIVE = 3,
+    CAMSYNC_STATE_RECONNECTING = 4, /* cameras go on from the last state */
+    CAMSYNC_STATE_REFUSED = 5       /* see `reason`; it still tries again, every few seconds */
+};
+
+typedef struct camsync_status {
+    uint32_t size;
+    int32_t state; /* CAMSYNC_STATE_ */
+    uint64_t epoch;
+    uint64_t rev; /* the last revision received */
+    double room_time;
+    double play_time;
+    double delay;      /* in force: a token may raise it */
+    double end_time;   /* replay: when the log's last change is over */
+    double round_trip; /* seconds */
+    double loss;       /* share of the daemon's recent datagrams that never came */
+    uint64_t bytes_sent, bytes_received; /* with IP and UDP headers */
+    uint32_t unsent;                     /* changes not yet acknowledged */
+    int32_t role;                        /* CAMSYNC_ROLE_ */
+    uint32_t peers;                      /* in the room, with CAMSYNC_OPEN_PEERS */
+    uint32_t events_dropped;             /* because more than 256 were left unpolled */
+    char reason[CAMSYNC_TEXT_SIZE];      /* why the link is not live */
+} camsync_status;
+
+CAMSYNC_API int32_t camsync_get_status(camsync_client *client, camsync_status *status);
+
+enum {
+    CAMSYNC_EVENT_CONNECTED = 1,
+    CAMSYNC_EVENT_DISCONNECTED = 2, /* code, text; also when joining is refused */
+    CAMSYNC_EVENT_SNAPSHOT = 3,     /* the state was replaced: a join, a reset, or far behind */
+    CAMSYNC_EVENT_STORED = 4,       /* ticket, rev, time */
+    CAMSYNC_EVENT_REFUSED = 5,      /* ticket, name, code, text; the change is rolled back */
+    CAMSYNC_EVENT_TAKE = 6,         /* name, rev, time; when play time reaches it */
+    CAMSYNC_EVENT_MARK = 7,         /* name, rev, time; when play time reaches it */
+    CAMSYNC_EVENT_LOST = 8,         /* name, player: the camera's target has gone */
+    CAMSYNC_EVENT_FOUND = 9,        /* name, player */
+    CAMSYNC_EVENT_WARNING = 10      /* code, text: a log is torn or damaged */
+};
+
+typedef struct camsync_event {
+    uint32_t size;
+    int32_t type; /* CAMSYNC_EVENT_; pass over one that you do not know */
+    int32_t code;
+    uint32_t reserved;
+    uint64_t ticket, rev, player;
+    double time;
+    char name[CAMSYNC_NAME_SIZE];
+    char text[CAMSYNC_TEXT_SIZE];
+} camsync_event;
+
+/* 1 and the oldest event, or 0. */
+CAMSYNC_API int32_t camsync_poll(camsync_client *client, camsync_event *event);
+
+/* For tools with no frame loop: blocks until the link needs an update, or `seconds` have passed. */
+CAMSYNC_API int32_t camsync_wait(camsync_client *client, double seconds);
+
+/* Replay --------------------------------------------------------------------------------------- */
+
+/* Following starts afresh. */
+CAMSYNC_API int32_t camsync_seek(camsync_client *client, double time);
+/* Room seconds for each second of `dt`: 1 plays, 0 pauses. Following runs at the same speed. */
+CAMSYNC_API int32_t camsync_set_speed(camsync_client *client, double speed);
+
+/* Encoded records, for tools; docs/protocol.md has the encoding -------------------------------- */
+
+/* Queues one encoded request as it is: nothing is left out as a repeat, or shown early. */
+CAMSYNC_API int32_t camsync_submit(camsync_client *client, const void *record, uint32_t size);
+
+enum { CAMSYNC_RECORD_CHANGE = 1, CAMSYNC_RECORD_SNAPSHOT = 2 };
+
+/* With CAMSYNC_OPEN_RECORDS: the next snapshot or change received, in order. Returns its
+ * CAMSYNC_RECORD_ kind, or 0 if none waits. `*data` lasts until the next call or update. */
+CAMSYNC_API int32_t camsync_next_record(camsync_client *client, const void **data, uint32_t *size);
+
+/* Tokens, for a game's backend ----------------------------------------------------------------- */
+
+typedef struct camsync_grant {
+    uint32_t size;
+    int32_t role;     /* CAMSYNC_ROLE_ */
+    const char *room; /* the one room that it opens */
+    const char *name; /* recorded in the log as `by`; may be NULL */
+    double ttl;       /* seconds from now until it expires; default 12 hours */
+    double min_delay; /* a viewer is sent nothing newer than this many seconds */
+} camsync_grant;
+
+/* `key` and `token` take CAMSYNC_TOKEN_SIZE bytes. `keys` is the text of the daemon's key file. */
+CAMSYNC_API int32_t camsync_make_key(char *key);
+CAMSYNC_API int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *token);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,82 @@
+/* A room's state, and the one way in which records change it.
+ *
+ * Records are pushed in order of revision and wait in a queue; advancing the room applies them in
+ * order of (time, revision). The daemon, a viewer, a replay and recovery all do just that.
+ */
+#ifndef CS_ROOM_H
+#define CS_ROOM_H
+
+#include "proto/camera.h"
+
+enum {
+    CS_CAMERAS_MAX = 256,
+    CS_RAILS_MAX = 64,
+    CS_ROSTER_MAX = 1024,
+    CS_SCHEDULED_MAX = 1024,
+    CS_SNAPSHOT_MAX = 8 << 20 /* encoded bytes; above what the other limits allow */
+};
+
+typedef struct cs_take {
+    char camera[CS_NAME_SIZE];
+    cs_blend blend; /* in over the takes beneath */
+} cs_take;
+
+typedef struct cs_roster_entry {
+    uint64_t id;
+    char name[CS_NAME_SIZE];
+} cs_roster_entry;
+
+typedef struct cs_waiting {
+    int64_t time_us;
+    uint64_t rev;
+    uint8_t *data; /* the encoded record */
+    size_t size;
+} cs_waiting;
+
+/* Zeroed, it is an empty room. Cameras and rails are in the order in which they were made. */
+typedef struct cs_room {
+    uint64_t rev;      /* of the last record pushed */
+    int64_t commit_us; /* of that record */
+    int64_t time_us;   /* when the last record applied took effect */
+    uint32_t camera_count, rail_count, roster_count, take_count;
+    cs_camera **cameras;
+    cs_rail **rails;
+    cs_roster_entry *roster;
+    cs_take takes[CS_LAYERS_MAX]; /* oldest first; the last is the program */
+    cs_waiting *queue;            /* entries queue_first to queue_end - 1, soonest first */
+    size_t queue_first, queue_end, queue_capacity;
+} cs_room;
+
+void cs_room_free(cs_room *room);
+/* Replaces `copy`, or leaves it as it was. */
+int cs_room_copy(cs_room *copy, const cs_room *room);
+
+cs_camera *cs_room_camera(const cs_room *room, const char *name);
+const cs_rail *cs_room_rail(const cs_room *room, const char *name);
+/* NULL in a room with no camera. */
+const char *cs_room_program(const cs_room *room);
+
+/* Turns a request into the room's next record, committed at `now_us`, or says why not. It advances
+ * the room to then, and pushes nothing. */
+int cs_room_admit(cs_room *room, cs_record *request, int64_t now_us, cs_error *error);
+
+/* Queues an encoded record, which must be the next revision. `record` receives it, decoded. */
+int cs_room_push(cs_room *room, cs_bytes bytes, cs_record *record, cs_error *error);
+
+/* Applies the next record due by `time_us`. Returns 1 and fills `applied`, 0, or CS_E_MEMORY. */
+int cs_room_step(cs_room *room, int64_t time_us, cs_record *applied);
+int cs_room_advance(cs_room *room, int64_t time_us);
+
+/* When the last queued record and the last blend are over. */
+int64_t cs_room_end_us(const cs_room *room);
+
+/* A snapshot holds the whole of a room, queue included. Decoding replaces `room` or leaves it. */
+void cs_snapshot_encode(const cs_room *room, cs_writer *writer);
+int cs_snapshot_decode(cs_bytes bytes, cs_room *room, cs_error *error);
+
+/* For the snapshot decoder. Each returns NULL or an error when out of memory. */
+cs_camera *cs_room_add_camera(cs_room *room, const char *name);
+int cs_room_apply(cs_room *room, const cs_record *record);
+int cs_room_enqueue(cs_room *room, cs_bytes bytes, const cs_record *record);
+
+#endif
