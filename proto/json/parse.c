@@ -1,0 +1,251 @@
+#include "proto/json/parse.h"
+
+#include <inttypes.h>
+#include <json-c/json.h>
+#include <math.h>
+#include <string.h>
+
+enum { DEPTH_MAX = 8 };
+
+/* What json-c would lose without a word: it clamps an integer that is too large, cuts a key short
+ * at a NUL, and keeps only the last of two equal keys. */
+typedef struct losses {
+    bool huge_integer, nul;
+    size_t keys;
+} losses;
+
+static bool starts(const char *at, const char *end, const char *prefix) {
+    return (size_t)(end - at) >= strlen(prefix) && memcmp(at, prefix, strlen(prefix)) == 0;
+}
+
+static const char *skip_past(const char *at, const char *end, const char *closer) {
+    const char *found = memmem(at, (size_t)(end - at), closer, strlen(closer));
+    return found ? found + strlen(closer) : end;
+}
+
+static const char *scan_string(const char *at, const char *end, losses *found) {
+    char quote = *at++;
+    for (; at < end && *at != quote; at++)
+        if (*at == '\\' && at + 1 < end)
+            found->nul |= starts(++at, end, "u0000");
+    return at < end ? at + 1 : end;
+}
+
+static const char *scan_number(const char *at, const char *end, losses *found) {
+    const char *limit = *at == '-' ? "9223372036854775807" : "18446744073709551615";
+    while (at < end && (*at == '-' || *at == '0'))
+        at++;
+    const char *first = at;
+    bool whole = true;
+    for (; at < end && ((*at >= '0' && *at <= '9') || (*at && strchr(".eE+-", *at))); at++)
+        whole &= *at >= '0' && *at <= '9';
+    size_t digits = (size_t)(at - first), most = strlen(limit);
+    found->huge_integer |=
+        whole && digits >= most && (digits > most || memcmp(first, limit, most) > 0);
+    return at;
+}
+
+static losses scan(const char *at, const char *end) {
+    losses found = {0};
+    while (at < end) {
+        if (*at == '"' || *at == '\'')
+            at = scan_string(at, end, &found);
+        else if (*at == '-' || (*at >= '0' && *at <= '9'))
+            at = scan_number(at, end, &found);
+        else if (*at == '/' && at + 1 < end)
+            at = skip_past(at + 2, end, at[1] == '*' ? "*/" : "\n");
+        else
+            found.keys += *at++ == ':';
+    }
+    return found;
+}
+
+static size_t count_keys(json_object *json) {
+    size_t count = 0;
+    json_object_iter member;
+    if (json_object_is_type(json, json_type_object)) {
+        json_object_object_foreachC(json, member) {
+            count += 1 + count_keys(member.val);
+        }
+    } else if (json_object_is_type(json, json_type_array)) {
+        for (size_t i = 0; i < json_object_array_length(json); i++)
+            count += count_keys(json_object_array_get_idx(json, i));
+    }
+    return count;
+}
+
+static int check_parsed(json_tokener *tokener, cs_bytes text, json_object *json, cs_error *error) {
+    const char *start = (const char *)text.data;
+    enum json_tokener_error problem = json_tokener_get_error(tokener);
+    size_t used = json_tokener_get_parse_end(tokener);
+    if (problem == json_tokener_continue)
+        return cs_fail(error, CS_E_INVALID, "broken JSON: it ends before its object is closed");
+    if (problem != json_tokener_success)
+        return cs_fail(error, CS_E_INVALID, "broken JSON at column %zu: %s", used + 1,
+                       json_tokener_error_desc(problem));
+    if (!json_object_is_type(json, json_type_object))
+        return cs_fail(error, CS_E_INVALID, "expected a JSON object, in { and }");
+    if (used < text.size && !(used + 1 == text.size && start[used] == ','))
+        return cs_fail(error, CS_E_INVALID, "broken JSON at column %zu: text after the object",
+                       used + 1);
+    losses found = scan(start, start + text.size);
+    if (found.huge_integer)
+        return cs_fail(error, CS_E_INVALID,
+                       "a whole number is out of range; the largest is %" PRIu64, UINT64_MAX);
+    if (found.nul)
+        return cs_fail(error, CS_E_INVALID, "a string has a control character, \\u0000");
+    if (found.keys > count_keys(json))
+        return cs_fail(error, CS_E_INVALID, "a key is given twice");
+    return CS_OK;
+}
+
+int cs_json_parse(cs_bytes text, json_object **object, cs_error *error) {
+    *object = NULL;
+    if (text.size == 0)
+        return cs_fail(error, CS_E_INVALID, "expected a JSON object, and found nothing");
+    if (text.size > CS_JSON_MAX)
+        return cs_fail(error, CS_E_LIMIT, "%zu bytes of JSON; the limit is %d", text.size,
+                       CS_JSON_MAX);
+    json_tokener *tokener = json_tokener_new_ex(DEPTH_MAX);
+    if (!tokener)
+        return cs_fail_memory(error);
+    json_object *json = json_tokener_parse_ex(tokener, (const char *)text.data, (int)text.size);
+    int status = check_parsed(tokener, text, json, error);
+    json_tokener_free(tokener);
+    if (status)
+        json_object_put(json);
+    else
+        *object = json;
+    return status;
+}
+
+static int find_key(const char *key, const char *const *keys, cs_error *error) {
+    for (int i = 0; keys[i]; i++)
+        if (strcmp(key, keys[i]) == 0)
+            return i;
+    int index = cs_word_find(key, keys, "", NULL);
+    if (index >= 0)
+        return index;
+    const char *nearest = cs_word_nearest(key, keys);
+    if (nearest)
+        return cs_fail(error, CS_E_INVALID, "unknown key \"%.64s\"; did you mean \"%s\"?", key,
+                       nearest);
+    return cs_fail(error, CS_E_INVALID, "unknown key \"%.64s\"", key);
+}
+
+int cs_json_members(json_object *object, const char *const *keys, cs_members *members,
+                    cs_error *error) {
+    *members = (cs_members){0};
+    json_object_iter member;
+    json_object_object_foreachC(object, member) {
+        int key = find_key(member.key, keys, error);
+        if (key < 0)
+            return key;
+        if (cs_members_have(members, key))
+            return cs_fail(error, CS_E_INVALID, "\"%s\" is given twice", keys[key]);
+        members->given |= 1U << key;
+        members->value[key] = member.val;
+    }
+    return CS_OK;
+}
+
+int cs_json_mismatch(json_object *json, const char *what, const char *wanted, cs_error *error) {
+    const char *shown = json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE);
+    return cs_fail(error, CS_E_INVALID, "%s must be %s, not %.48s", what, wanted,
+                   shown ? shown : "that");
+}
+
+static bool is_number(json_object *json) {
+    return json_object_is_type(json, json_type_int) || json_object_is_type(json, json_type_double);
+}
+
+static const char *string_of(json_object *json) {
+    return json_object_is_type(json, json_type_string) ? json_object_get_string(json) : NULL;
+}
+
+int cs_json_number(json_object *json, const char *what, double *number, cs_error *error) {
+    const char *text = string_of(json);
+    *number = is_number(json) ? json_object_get_double(json) : NAN;
+    if (text ? cs_parse_number(text, number) : isfinite(*number))
+        return CS_OK;
+    return cs_json_mismatch(json, what, "a finite number", error);
+}
+
+int cs_json_vector(json_object *json, const char *what, double xyz[3], cs_error *error) {
+    if (!json_object_is_type(json, json_type_array) || json_object_array_length(json) != 3)
+        return cs_json_mismatch(json, what, "three numbers, [x,y,z]", error);
+    for (size_t i = 0; i < 3; i++)
+        if (cs_json_number(json_object_array_get_idx(json, i), what, &xyz[i], error))
+            return CS_E_INVALID;
+    return CS_OK;
+}
+
+int cs_json_id(json_object *json, const char *what, uint64_t *id, cs_error *error) {
+    const char *text = string_of(json);
+    double number = is_number(json) ? json_object_get_double(json) : -1;
+    *id = 0;
+    if (json_object_is_type(json, json_type_int) && number >= 0)
+        *id = json_object_get_uint64(json);
+    else if (number >= 0 && number < 0x1p53 && number == floor(number))
+        *id = (uint64_t)number;
+    else if (!text || !cs_parse_id(text, id))
+        return cs_json_mismatch(json, what, "a whole number from 0 to 18446744073709551615", error);
+    return CS_OK;
+}
+
+int cs_json_flag(json_object *json, const char *what, bool *flag, cs_error *error) {
+    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
+    if (json_object_is_type(json, json_type_boolean)) {
+        *flag = json_object_get_boolean(json);
+        return CS_OK;
+    }
+    const char *text = json_object_get_string(json);
+    int index = text ? cs_word_find(text, words, what, NULL) : -1;
+    *flag = index % 2 == 1;
+    return index < 0 ? cs_json_mismatch(json, what, "true or false", error) : CS_OK;
+}
+
+int cs_json_name(json_object *json, const char *what, char name[CS_NAME_SIZE], cs_error *error) {
+    if (!string_of(json) && !json_object_is_type(json, json_type_int))
+        return cs_json_mismatch(json, what, "a name in quotes", error);
+    const char *text = json_object_get_string(json);
+    return text ? cs_name_set(name, text, what, error) : cs_fail_memory(error);
+}
+
+static int read_ids(json_object *json, const cs_param *param, cs_value *value, cs_error *error) {
+    bool is_list = json_object_is_type(json, json_type_array);
+    size_t count = is_list ? json_object_array_length(json) : json != NULL;
+    uint64_t ids[CS_GROUP_MAX];
+    for (size_t i = 0; i < count && i < CS_GROUP_MAX; i++)
+        if (cs_json_id(is_list ? json_object_array_get_idx(json, i) : json, param->name, &ids[i],
+                       error))
+            return CS_E_INVALID;
+    return cs_value_from_ids(param, ids, count, value, error);
+}
+
+static int read_numbers(json_object *json, const cs_param *param, cs_value *value,
+                        cs_error *error) {
+    double numbers[3] = {0};
+    bool flag = false;
+    int status = param->type == CS_TYPE_VECTOR ? cs_json_vector(json, param->name, numbers, error)
+                 : param->type == CS_TYPE_FLAG ? cs_json_flag(json, param->name, &flag, error)
+                                               : cs_json_number(json, param->name, numbers, error);
+    if (status)
+        return status;
+    if (flag)
+        numbers[0] = 1;
+    return cs_value_from_numbers(param, numbers, param->type == CS_TYPE_VECTOR ? 3 : 1, value,
+                                 error);
+}
+
+int cs_json_value(json_object *json, const cs_param *param, cs_value *value, cs_error *error) {
+    if (string_of(json))
+        return cs_value_from_text(param, string_of(json), value, error);
+    if (param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP)
+        return read_ids(json, param, value, error);
+    if (param->type != CS_TYPE_NAME && param->type != CS_TYPE_CHOICE)
+        return read_numbers(json, param, value, error);
+    char name[CS_NAME_SIZE] = "none";
+    int status = json ? cs_json_name(json, param->name, name, error) : CS_OK;
+    return status ? status : cs_value_from_text(param, name, value, error);
+}

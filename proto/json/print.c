@@ -1,0 +1,300 @@
+#include "proto/json/print.h"
+
+#include <json-c/json.h>
+#include <math.h>
+#include <string.h>
+
+/* Here a NULL value is a failed allocation, and it fails the writer. `key` outlives the object. */
+static void put(cs_writer *out, json_object *object, const char *key, json_object *value) {
+    unsigned flags = JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_ADD_CONSTANT_KEY;
+    if (!object || !value || json_object_object_add_ex(object, key, value, flags)) {
+        json_object_put(value);
+        out->failed = true;
+    }
+}
+
+static void append(cs_writer *out, json_object *list, json_object *value) {
+    if (!list || !value || json_object_array_add(list, value)) {
+        json_object_put(value);
+        out->failed = true;
+    }
+}
+
+static void put_text(cs_writer *out, json_object *object, const char *key, const char *text) {
+    if (text)
+        put(out, object, key, json_object_new_string(text));
+    else if (!object || json_object_object_add(object, key, NULL))
+        out->failed = true;
+}
+
+static void print(json_object *json, const char *ending, cs_writer *out) {
+    size_t size = 0;
+    int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+    const char *text = json ? json_object_to_json_string_length(json, style, &size) : NULL;
+    out->failed |= !text;
+    if (!out->failed) {
+        cs_write_raw(out, text, size);
+        cs_write_raw(out, ending, strlen(ending));
+    }
+    json_object_put(json);
+}
+
+/* Writes `value`'s digits so that they end at `end`, and returns where they start. */
+static char *digits_before(char *end, uint64_t value) {
+    do
+        *--end = (char)('0' + value % 10);
+    while (value /= 10);
+    return end;
+}
+
+/* Exactly `steps / per_unit`, a power of ten, with no trailing zeros. */
+static json_object *new_decimal(int64_t steps, int64_t per_unit) {
+    char text[48], *at = text + sizeof text;
+    uint64_t rest = steps < 0 ? -(uint64_t)steps : (uint64_t)steps;
+    *--at = '\0';
+    for (int64_t place = per_unit; place > 1; place /= 10, rest /= 10)
+        if (rest % 10 || *at)
+            *--at = (char)('0' + rest % 10);
+    if (*at)
+        *--at = '.';
+    at = digits_before(at, rest);
+    if (steps < 0)
+        *--at = '-';
+    return json_object_new_double_s((double)steps / (double)per_unit, at);
+}
+
+/* Above 2^53 a string, since most readers of JSON would round the number. */
+static json_object *new_id(uint64_t id) {
+    char text[24] = "";
+    if (id <= UINT64_C(1) << 53)
+        return new_decimal((int64_t)id, 1);
+    return json_object_new_string(digits_before(text + sizeof text - 1, id));
+}
+
+static json_object *new_vector(cs_writer *out, const int64_t steps[3], int64_t per_unit) {
+    json_object *list = json_object_new_array_ext(3);
+    for (size_t i = 0; i < 3; i++)
+        append(out, list, new_decimal(steps[i], per_unit));
+    return list;
+}
+
+static json_object *new_group(cs_writer *out, const cs_value *value) {
+    json_object *list = json_object_new_array();
+    for (size_t i = 0; i < value->count; i++)
+        append(out, list, new_id(value->ids[i]));
+    return list;
+}
+
+static json_object *new_value(cs_writer *out, const cs_param *param, const cs_value *value) {
+    switch (param->type) {
+    case CS_TYPE_VECTOR:
+        return new_vector(out, value->steps, (int64_t)param->steps);
+    case CS_TYPE_FLAG:
+        return json_object_new_boolean(value->steps[0] != 0);
+    case CS_TYPE_CHOICE:
+        return json_object_new_string(param->choices[value->steps[0]]);
+    case CS_TYPE_PLAYER:
+        return value->count ? new_id(value->ids[0]) : json_object_new_string("none");
+    case CS_TYPE_GROUP:
+        return new_group(out, value);
+    case CS_TYPE_NAME:
+        return json_object_new_string(value->count ? value->name : "none");
+    default:
+        return new_decimal(value->steps[0], (int64_t)param->steps);
+    }
+}
+
+static void put_blend(cs_writer *out, json_object *cue, const cs_record *record) {
+    if (record->blend_us)
+        put(out, cue, "blend", new_decimal(record->blend_us, CS_SECOND));
+    if (record->ease != CS_EASE_SMOOTH)
+        put_text(out, cue, "ease", cs_ease_names[record->ease]);
+}
+
+static void put_set(cs_writer *out, json_object *cue, const cs_record *record) {
+    json_object *set = json_object_new_object();
+    for (int id = 1; id < CS_PARAM_END; id++)
+        if (record->mask & CS_BIT(id)) {
+            const cs_param *param = cs_param_by_id(id);
+            put(out, set, param->name, new_value(out, param, &record->values[id]));
+        }
+    put_text(out, cue, "camera", record->name);
+    put(out, cue, "set", set);
+    put_blend(out, cue, record);
+    if (record->turns)
+        put(out, cue, "turns", new_decimal(record->turns, 1));
+    if (record->flags & CS_IF_EXISTS)
+        put(out, cue, "if_exists", json_object_new_boolean(true));
+}
+
+static void put_points(cs_writer *out, json_object *object, const cs_rail_points *points) {
+    json_object *list = json_object_new_array();
+    for (size_t i = 0; i < points->count; i++)
+        append(out, list, new_vector(out, points->at[i], CS_STEPS_PER_METRE));
+    put(out, object, "points", list);
+    put(out, object, "loop", json_object_new_boolean(points->loop));
+}
+
+static bool put_change(cs_writer *out, json_object *cue, const cs_record *record) {
+    switch (record->kind) {
+    case CS_SET:
+        put_set(out, cue, record);
+        return true;
+    case CS_TAKE:
+        put_text(out, cue, "take", record->name);
+        put_blend(out, cue, record);
+        return true;
+    case CS_REMOVE:
+    case CS_MARK:
+        put_text(out, cue, record->kind == CS_MARK ? "mark" : "remove", record->name);
+        return true;
+    case CS_CANCEL:
+        put(out, cue, "cancel", new_id(record->id));
+        return true;
+    case CS_POINTS:
+        put_text(out, cue, "rail", record->name);
+        put_points(out, cue, &record->points);
+        return true;
+    case CS_ROSTER:
+        put(out, cue, "roster", new_id(record->id));
+        put_text(out, cue, "name", record->name[0] ? record->name : NULL);
+        return true;
+    case CS_RESET:
+        put(out, cue, "reset", json_object_new_boolean(true));
+        return true;
+    default:
+        return false;
+    }
+}
+
+void cs_json_print_cue(const cs_record *record, bool restated, cs_writer *out) {
+    json_object *cue = json_object_new_object();
+    put(out, cue, "t", new_decimal(record->time_us, CS_SECOND));
+    if (!put_change(out, cue, record)) {
+        json_object_put(cue);
+        return;
+    }
+    if (record->commit_us < record->time_us)
+        put(out, cue, "stored", new_decimal(record->commit_us, CS_SECOND));
+    put(out, cue, "rev", new_id(record->rev));
+    put_text(out, cue, "by", record->by);
+    if (restated)
+        put(out, cue, "snapshot", json_object_new_boolean(true));
+    print(cue, "\n", out);
+}
+
+static json_object *new_cameras(cs_writer *out, const cs_room *room) {
+    json_object *cameras = json_object_new_object();
+    for (size_t i = 0; i < room->camera_count; i++) {
+        json_object *values = json_object_new_object();
+        for (int id = 1; id < CS_PARAM_END; id++) {
+            const cs_param *param = cs_param_by_id(id);
+            cs_value value;
+            cs_camera_goal(room->cameras[i], param, &value);
+            put(out, values, param->name, new_value(out, param, &value));
+        }
+        put(out, cameras, room->cameras[i]->name, values);
+    }
+    return cameras;
+}
+
+static json_object *new_rails(cs_writer *out, const cs_room *room) {
+    json_object *rails = json_object_new_object();
+    for (size_t i = 0; i < room->rail_count; i++) {
+        const cs_rail *rail = room->rails[i];
+        json_object *object = json_object_new_object();
+        put_points(out, object, &rail->points);
+        put(out, object, "length",
+            new_decimal(llround(rail->length * CS_STEPS_PER_METRE), CS_STEPS_PER_METRE));
+        put(out, rails, rail->name, object);
+    }
+    return rails;
+}
+
+static json_object *new_roster(cs_writer *out, const cs_room *room) {
+    json_object *roster = json_object_new_array();
+    for (size_t i = 0; i < room->roster_count; i++) {
+        json_object *entry = json_object_new_object();
+        put(out, entry, "id", new_id(room->roster[i].id));
+        put_text(out, entry, "name", room->roster[i].name);
+        append(out, roster, entry);
+    }
+    return roster;
+}
+
+static json_object *new_scheduled(cs_writer *out, const cs_room *room) {
+    json_object *list = json_object_new_array();
+    for (size_t i = room->queue_first; i < room->queue_end; i++) {
+        const cs_waiting *waiting = &room->queue[i];
+        cs_record record;
+        if (cs_record_decode((cs_bytes){waiting->data, waiting->size}, &record, NULL))
+            continue;
+        json_object *cue = json_object_new_object();
+        put(out, cue, "t", new_decimal(record.time_us, CS_SECOND));
+        put_change(out, cue, &record);
+        put(out, cue, "rev", new_id(record.rev));
+        put_text(out, cue, "by", record.by);
+        append(out, list, cue);
+    }
+    return list;
+}
+
+void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_writer *out) {
+    json_object *object = json_object_new_object();
+    put_text(out, object, "room", name);
+    put(out, object, "rev", new_id(room->rev));
+    put(out, object, "time", new_decimal(time_us, CS_SECOND));
+    put_text(out, object, "program", cs_room_program(room));
+    put(out, object, "cameras", new_cameras(out, room));
+    put(out, object, "rails", new_rails(out, room));
+    put(out, object, "roster", new_roster(out, room));
+    put(out, object, "scheduled", new_scheduled(out, room));
+    print(object, "\n", out);
+}
+
+static void put_range(cs_writer *out, json_object *row, const cs_param *param) {
+    static const char *const keys[] = {"min", "max", "fader_min", "fader_max"};
+    const double limits[] = {param->min, param->max, param->fader_min, param->fader_max};
+    for (size_t i = 0; i < 4; i++)
+        put(out, row, keys[i],
+            new_decimal(llround(limits[i] * param->steps), (int64_t)param->steps));
+    put(out, row, "step", new_decimal(1, (int64_t)param->steps));
+    put_text(out, row, "unit", param->unit);
+}
+
+static json_object *new_param(cs_writer *out, const cs_param *param) {
+    static const char *const types[] = {
+        [CS_TYPE_NUMBER] = "number", [CS_TYPE_ANGLE] = "angle",     [CS_TYPE_TURN] = "turn",
+        [CS_TYPE_VECTOR] = "vector", [CS_TYPE_INTEGER] = "integer", [CS_TYPE_FLAG] = "flag",
+        [CS_TYPE_CHOICE] = "choice", [CS_TYPE_PLAYER] = "player",   [CS_TYPE_GROUP] = "group",
+        [CS_TYPE_NAME] = "name"};
+    json_object *row = json_object_new_object();
+    cs_value initial;
+    cs_value_initial(param, &initial);
+    put(out, row, "id", new_id(param->id));
+    put_text(out, row, "name", param->name);
+    put_text(out, row, "type", types[param->type]);
+    put(out, row, "default", new_value(out, param, &initial));
+    if (param->choices) {
+        json_object *choices = json_object_new_array();
+        for (const char *const *choice = param->choices; *choice; choice++)
+            append(out, choices, json_object_new_string(*choice));
+        put(out, row, "choices", choices);
+    } else if (param->type != CS_TYPE_FLAG && param->min < param->max) {
+        put_range(out, row, param);
+    }
+    put_text(out, row, "group", param->group);
+    put_text(out, row, "help", param->help);
+    return row;
+}
+
+void cs_json_print_params(cs_writer *out) {
+    json_object *list = json_object_new_array();
+    for (int id = 1; id < CS_PARAM_END; id++)
+        append(out, list, new_param(out, cs_param_by_id(id)));
+    print(list, "\n", out);
+}
+
+void cs_json_print_string(const char *text, cs_writer *out) {
+    print(json_object_new_string(text), "", out);
+}
