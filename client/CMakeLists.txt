@@ -13,3 +13,7 @@ foreach(library camsync camsync_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE PkgConfig::ENET PkgConfig::SODIUM m)
 endforeach()
+
+if(CAMSYNC_PROGRAMS)
+  add_subdirectory(formats)
+endif()
