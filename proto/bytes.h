@@ -44,6 +44,12 @@ static inline cs_bytes cs_written(const cs_writer *writer) {
     return (cs_bytes){writer->data, writer->size};
 }
 
+/* Starts again, keeping the buffer. */
+static inline void cs_writer_clear(cs_writer *writer) {
+    writer->size = 0;
+    writer->failed = false;
+}
+
 static inline cs_reader cs_reader_on(cs_bytes bytes) {
     return (cs_reader){bytes.data, bytes.size ? bytes.data + bytes.size : bytes.data, false};
 }

@@ -60,7 +60,7 @@ void cs_log_write_snapshot(cs_writer *writer, const cs_room *room, cs_bytes writ
 /* Whether a snapshot should follow this many bytes of records, given the size of the last one. */
 bool cs_log_snapshot_due(uint64_t record_bytes, uint64_t snapshot_bytes);
 
-/* Close it whether or not opening succeeds. */
+/* Close it whether or not opening succeeds. Closing only frees a buffer: it can be read again. */
 int cs_log_open(cs_log *log, cs_source source, cs_error *error);
 void cs_log_close(cs_log *log);
 
@@ -70,6 +70,10 @@ int cs_log_next(cs_log *log, cs_frame *frame, cs_error *error);
 /* Moves to the last sound snapshot taken by `time_us` that starts before `before_offset`, or to
  * the first frame, in a number of reads that grows with the logarithm of the log's size. */
 int cs_log_find(cs_log *log, int64_t time_us, uint64_t before_offset, cs_error *error);
+
+/* Pushes a record frame, decoding it into `record`; or takes a snapshot that is ahead of the room.
+ */
+int cs_log_apply(const cs_frame *frame, cs_room *room, cs_record *record, cs_error *error);
 
 /* Pushes the following records committed by `time_us`, applying those due. A snapshot that is
  * ahead of the room replaces it. On an error, the room holds all that came before. */

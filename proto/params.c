@@ -50,6 +50,22 @@ const cs_param *cs_param_by_id(uint64_t id) {
     return id > 0 && id < CS_PARAM_END ? &table[id] : NULL;
 }
 
+#define SLOTS_NUMBER(id) (id),
+#define SLOTS_ANGLE SLOTS_NUMBER
+#define SLOTS_TURN SLOTS_NUMBER
+#define SLOTS_VECTOR(id) (id), (id), (id),
+
+const cs_param *cs_param_of_slot(size_t slot) {
+    static const uint8_t ids[CS_SLOT_COUNT] = {
+#define CS_EASED(id, NAME, name, type, ...) SLOTS_##type(id)
+#define CS_RIG(...)
+#include "proto/params.def"
+#undef CS_EASED
+#undef CS_RIG
+    };
+    return &table[ids[slot]];
+}
+
 const cs_param *cs_param_by_name(const char *name, cs_error *error) {
     const char *names[CS_PARAM_END] = {0};
     for (int id = 1; id < CS_PARAM_END; id++) {

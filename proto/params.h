@@ -67,7 +67,7 @@ typedef struct cs_numbers {
 enum { CS_SLOT_COUNT = sizeof(cs_numbers) / sizeof(double) };
 #define CS_SLOT(name) (offsetof(cs_numbers, name) / sizeof(double))
 
-/* The other parameters, by name. Unused bytes are zero, so rigs compare with memcmp. */
+/* The other parameters, by name. Unused bytes are zero. */
 typedef struct cs_rig {
 #define CS_EASED(...)
 #define CS_RIG(id, NAME, name, type, ...) CS_FIELD_##type(name)
@@ -99,8 +99,10 @@ typedef struct cs_value {
 
 /* NULL for an id that this build does not know. */
 const cs_param *cs_param_by_id(uint64_t id);
+const cs_param *cs_param_of_slot(size_t slot);
 /* Ignores case. The error suggests the nearest name. */
 const cs_param *cs_param_by_name(const char *name, cs_error *error);
+bool cs_param_allows(const cs_param *param, double steps);
 
 /* Where values enter: each checks type and range, and rounds. A choice or flag is its index. */
 int cs_value_from_numbers(const cs_param *param, const double *numbers, size_t count,
@@ -119,8 +121,11 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
 
 void cs_rig_get(const cs_rig *rig, const cs_param *param, cs_value *value);
 void cs_rig_set(cs_rig *rig, const cs_param *param, const cs_value *value);
+bool cs_rig_equal(const cs_rig *a, const cs_rig *b);
 
 /* Into (-180000, 180000]. */
 int64_t cs_wrap_mdeg(int64_t angle_mdeg);
+/* Into (-180, 180]. */
+double cs_wrap_degrees(double angle);
 
 #endif

@@ -55,6 +55,17 @@ cs_camera *cs_room_camera(const cs_room *room, const char *name);
 const cs_rail *cs_room_rail(const cs_room *room, const char *name);
 /* NULL in a room with no camera. */
 const char *cs_room_program(const cs_room *room);
+/* The oldest take that still shows in the program. */
+uint32_t cs_room_first_take(const cs_room *room, double time_us);
+/* `roster_count` for a player that is not on the roster. */
+uint32_t cs_room_roster_index(const cs_room *room, uint64_t id);
+/* NULL unless that revision is in the queue. */
+const cs_waiting *cs_room_waiting(const cs_room *room, uint64_t rev);
+bool cs_room_can_remove(const cs_room *room, const char *camera);
+
+static inline bool cs_room_due(const cs_room *room, int64_t time_us) {
+    return room->queue_first < room->queue_end && room->queue[room->queue_first].time_us <= time_us;
+}
 
 /* Turns a request into the room's next record, committed at `now_us`, or says why not. It advances
  * the room to then, and pushes nothing. */
@@ -74,8 +85,7 @@ int64_t cs_room_end_us(const cs_room *room);
 void cs_snapshot_encode(const cs_room *room, cs_writer *writer);
 int cs_snapshot_decode(cs_bytes bytes, cs_room *room, cs_error *error);
 
-/* For the snapshot decoder. Each returns NULL or an error when out of memory. */
-cs_camera *cs_room_add_camera(cs_room *room, const char *name);
+/* The halves of pushing and stepping, for the snapshot decoder. They fail only for memory. */
 int cs_room_apply(cs_room *room, const cs_record *record);
 int cs_room_enqueue(cs_room *room, cs_bytes bytes, const cs_record *record);
 

@@ -17,13 +17,20 @@ static size_t most_items(const cs_param *param) {
     return param->type == CS_TYPE_GROUP ? CS_GROUP_MAX : param->type == CS_TYPE_VECTOR ? 3 : 1;
 }
 
-static bool in_range(const cs_param *param, double steps) {
+bool cs_param_allows(const cs_param *param, double steps) {
     return steps >= round(param->min * param->steps) && steps <= round(param->max * param->steps);
 }
 
 int64_t cs_wrap_mdeg(int64_t angle_mdeg) {
     angle_mdeg %= 360000;
     return angle_mdeg + (angle_mdeg > 180000 ? -360000 : angle_mdeg <= -180000 ? 360000 : 0);
+}
+
+double cs_wrap_degrees(double angle) {
+    if (angle > -180 && angle <= 180)
+        return angle;
+    angle = remainder(angle, 360);
+    return angle == -180 ? 180 : angle;
 }
 
 static int round_number(const cs_param *param, double number, int64_t *steps, cs_error *error) {
@@ -37,7 +44,7 @@ static int round_number(const cs_param *param, double number, int64_t *steps, cs
     if (is_whole(param) && number != floor(number))
         return cs_fail(error, CS_E_INVALID, "%s must be a whole number, not %.15g", param->name,
                        number);
-    if (!in_range(param, round(number * param->steps)))
+    if (!cs_param_allows(param, round(number * param->steps)))
         return cs_fail(error, CS_E_INVALID, "%s %.15g is out of range: %.16g to %.16g", param->name,
                        number, param->min, param->max);
     *steps = llround(number * param->steps);
@@ -178,7 +185,7 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
         return false;
     for (value->count = 0; value->count < count; value->count++) {
         int64_t steps = cs_unzigzag(items[value->count]);
-        if (!in_range(param, (double)steps))
+        if (!cs_param_allows(param, (double)steps))
             return false;
         value->steps[value->count] = param->type == CS_TYPE_TURN ? cs_wrap_mdeg(steps) : steps;
     }
@@ -215,4 +222,9 @@ void cs_rig_set(cs_rig *rig, const cs_param *param, const cs_value *value) {
     } else {
         *(double *)field = (double)value->steps[0] / param->steps;
     }
+}
+
+bool cs_rig_equal(const cs_rig *a, const cs_rig *b) {
+    /* Its doubles come from integers, so equal ones have equal bytes. */
+    return memcmp((const char *)a, (const char *)b, sizeof *a) == 0;
 }

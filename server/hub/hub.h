@@ -7,16 +7,11 @@
 #define CS_HUB_H
 
 #include "proto/log.h"
+#include "proto/message.h"
 #include "proto/token.h"
 
 typedef struct cs_hub cs_hub;
 typedef struct cs_session cs_session;
-
-enum {
-    CS_LANE_RELIABLE = 0, /* in order and complete */
-    CS_LANE_FAST = 1,     /* may be lost, doubled or reordered */
-    CS_REQUEST_MAX = 8192 /* the most bytes in a message from a client */
-};
 
 /* How a session's messages leave. */
 typedef struct cs_transport {

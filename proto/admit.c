@@ -1,0 +1,133 @@
+/* Whether a request may become a room's next record. */
+#include "proto/room.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static int no_such_camera(const cs_room *room, const char *name, cs_error *error) {
+    const char *names[CS_CAMERAS_MAX + 1] = {0};
+    for (uint32_t i = 0; i < room->camera_count; i++)
+        names[i] = room->cameras[i]->name;
+    const char *nearest = cs_word_nearest(name, names);
+    if (nearest)
+        return cs_fail(error, CS_E_NOT_FOUND, "there is no camera \"%s\"; did you mean \"%s\"?",
+                       name, nearest);
+    return cs_fail(error, CS_E_NOT_FOUND, "there is no camera \"%s\"", name);
+}
+
+/* A scheduled take may name a camera that a scheduled set will have made by then. */
+static bool made_in_time(const cs_room *room, const cs_record *request) {
+    cs_record record;
+    for (size_t i = room->queue_first; i < room->queue_end; i++) {
+        const cs_waiting *entry = &room->queue[i];
+        if (entry->time_us > request->time_us)
+            break;
+        cs_record_decode((cs_bytes){entry->data, entry->size}, &record, NULL);
+        if (record.kind == CS_SET && strcmp(record.name, request->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static int full(const char *what, int limit, cs_error *error) {
+    return cs_fail(error, CS_E_LIMIT, "the room has %d %s, which is the limit", limit, what);
+}
+
+static int check_set(const cs_room *room, const cs_record *request, cs_error *error) {
+    const cs_param *param = cs_param_by_id(request->skipped);
+    if (param)
+        return cs_fail(error, CS_E_INVALID, "the value of %s is out of range", param->name);
+    if (request->skipped)
+        return cs_fail(error, CS_E_VERSION, "this version has no parameter number %" PRIu64,
+                       request->skipped);
+    if (room->camera_count == CS_CAMERAS_MAX && !cs_room_camera(room, request->name))
+        return full("cameras", CS_CAMERAS_MAX, error);
+    return CS_OK;
+}
+
+static int check_camera(const cs_room *room, const cs_record *request, cs_error *error) {
+    if (!cs_room_camera(room, request->name) && !made_in_time(room, request))
+        return no_such_camera(room, request->name, error);
+    if (request->kind == CS_REMOVE && request->time_us == request->commit_us &&
+        !cs_room_can_remove(room, request->name))
+        return cs_fail(error, CS_E_CONFLICT,
+                       "camera \"%s\" is the program: take another camera first", request->name);
+    return CS_OK;
+}
+
+static int check_points(const cs_room *room, const cs_record *request, cs_error *error) {
+    if (cs_word_is(request->name, "none") || cs_word_is(request->name, ""))
+        return cs_fail(error, CS_E_INVALID, "a rail cannot be named \"%s\", which means no rail",
+                       request->name);
+    if (cs_room_rail(room, request->name))
+        return CS_OK;
+    if (!request->points.count && request->time_us == request->commit_us)
+        return cs_fail(error, CS_E_NOT_FOUND, "there is no rail \"%s\"", request->name);
+    return room->rail_count == CS_RAILS_MAX ? full("rails", CS_RAILS_MAX, error) : CS_OK;
+}
+
+static int check(const cs_room *room, const cs_record *request, cs_error *error) {
+    if (request->time_us > CS_TIME_MAX)
+        return cs_fail(error, CS_E_INVALID, "the change is too far in the future");
+    if (request->time_us > request->commit_us &&
+        room->queue_end - room->queue_first >= CS_SCHEDULED_MAX)
+        return full("scheduled changes", CS_SCHEDULED_MAX, error);
+    switch (request->kind) {
+    case CS_SET:
+        return check_set(room, request, error);
+    case CS_TAKE:
+    case CS_REMOVE:
+        return check_camera(room, request, error);
+    case CS_POINTS:
+        return check_points(room, request, error);
+    case CS_ROSTER:
+        if (request->name[0] && cs_room_roster_index(room, request->id) == CS_ROSTER_MAX)
+            return full("players on its roster", CS_ROSTER_MAX, error);
+        return CS_OK;
+    case CS_CANCEL:
+        if (!cs_room_waiting(room, request->id))
+            return cs_fail(error, CS_E_NOT_FOUND,
+                           "revision %" PRIu64 " is not a scheduled change that is still to come",
+                           request->id);
+        return CS_OK;
+    case CS_MARK:
+        return CS_OK;
+    default:
+        return cs_fail(error, CS_E_VERSION, "this version has no change of kind %" PRIu32,
+                       request->kind);
+    }
+}
+
+/* Leaves only what the kind uses, which keeps every record within CS_RECORD_MAX. */
+static void strip(cs_record *request) {
+    if (request->kind != CS_SET) {
+        request->mask = 0;
+        request->turns = 0;
+    }
+    if (request->kind != CS_SET && request->kind != CS_TAKE)
+        request->blend_us = 0;
+    if (!request->blend_us)
+        request->ease = CS_EASE_SMOOTH;
+    if (request->kind != CS_POINTS)
+        request->points.count = 0;
+    if (request->kind == CS_CANCEL)
+        request->time_us = request->commit_us;
+}
+
+int cs_room_admit(cs_room *room, cs_record *request, int64_t now_us, cs_error *error) {
+    now_us = now_us > room->commit_us ? now_us : room->commit_us;
+    now_us = now_us > room->time_us ? now_us : room->time_us;
+    if (cs_room_advance(room, now_us))
+        return cs_fail_memory(error);
+    request->rev = room->rev + 1;
+    request->commit_us = now_us;
+    if (request->flags & CS_RELATIVE)
+        request->time_us += now_us;
+    if (request->time_us < now_us)
+        request->time_us = now_us;
+    strip(request);
+    request->flags &= request->kind == CS_SET ? CS_IF_EXISTS : 0;
+    if (request->kind == CS_SET && request->time_us > now_us && cs_room_camera(room, request->name))
+        request->flags = CS_IF_EXISTS;
+    return check(room, request, error);
+}
