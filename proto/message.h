@@ -28,7 +28,7 @@ typedef enum {
     CS_CHALLENGE = 2, /* daemon: version, and random if it seals */
     CS_REFUSED = 3,   /* daemon: code, text */
     CS_JOIN = 4,     /* client: subject (room), name, writer, seq, delay, flags; epoch, rev, time */
-    CS_WELCOME = 5,  /* daemon: stream, epoch, delay, role, flags, body (a snapshot) */
+    CS_WELCOME = 5,  /* daemon: stream, epoch, time, delay, role, flags, body (a snapshot) */
     CS_RECORDS = 6,  /* daemon: stream, flags, body (records) */
     CS_ACK = 7,      /* client: stream, rev, flags; probe, round_trip */
     CS_PONG = 8,     /* daemon: stream, probe, time, flags */
@@ -37,7 +37,7 @@ typedef enum {
     CS_PRESENCE = 11, /* daemon: count (sessions), body (HOLD, PEER and ROOM items) */
     /* Items of a body. */
     CS_RESULT = 32, /* seq, rev, time; or seq, code, text */
-    CS_HOLD = 33,   /* subject (camera), name, writer (as logged) */
+    CS_HOLD = 33,   /* subject (camera), name, flags */
     CS_PEER = 34,   /* name, role */
     CS_ROOM = 35    /* subject (room), count (viewers), rev, time */
 } cs_message_type;
@@ -48,7 +48,8 @@ enum {
     CS_URGENT = 4,      /* RECORDS: acknowledge at once */
     CS_RESUME = 8,      /* JOIN: the client has the room up to `rev`. WELCOME: so no snapshot */
     CS_WANT_PEERS = 16, /* JOIN */
-    CS_WANT_ROOMS = 32  /* JOIN */
+    CS_WANT_ROOMS = 32, /* JOIN */
+    CS_YOURS = 64       /* HOLD: the receiver is the holder */
 };
 
 /* One struct for every type: a field that is zero or empty is not sent. */

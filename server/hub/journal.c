@@ -1,0 +1,277 @@
+#include "server/hub/journal.h"
+
+#include <inttypes.h>
+
+enum { LOOK_AHEAD_BYTES = 32 << 10 };
+
+static int64_t read_file(void *context, uint64_t offset, void *buffer, size_t size) {
+    const cs_journal *journal = context;
+    return journal->config->store.read(journal->file, offset, buffer, size);
+}
+
+static uint64_t file_size(void *context) {
+    return ((const cs_journal *)context)->size;
+}
+
+static void warn(const cs_journal *journal, const cs_error *warning) {
+    journal->config->report(journal->config->context, CS_WARNING, journal->log.header.room,
+                            warning->text);
+}
+
+static void start_clock(cs_journal *journal, int64_t time_us) {
+    journal->zero_us = journal->config->now_us(journal->config->context) - time_us;
+}
+
+static void start_epoch(cs_journal *journal, const char *room, int64_t time_us) {
+    const cs_hub_config *config = journal->config;
+    cs_log_header *header = &journal->log.header;
+    cs_name_copy(header->room, room);
+    config->random(config->context, &header->epoch, sizeof header->epoch);
+    header->epoch = header->epoch >> 11 | 1; /* never 0, and exact as a JSON number */
+    header->created_unix_us = cs_later(config->unix_us(config->context) - time_us, 0);
+    start_clock(journal, time_us);
+}
+
+static void write_snapshot(const cs_journal *journal, cs_writer *writer) {
+    cs_writer writers = {0};
+    cs_writers_encode(&journal->writers, &writers);
+    cs_log_write_snapshot(writer, &journal->room, cs_written(&writers));
+    writer->failed |= writers.failed;
+    cs_writer_free(&writers);
+}
+
+/* Makes the log of a new epoch, which opens with a snapshot if there is anything to carry over. */
+static int create_log(cs_journal *journal, const char *why, cs_error *error) {
+    const cs_store *store = &journal->config->store;
+    cs_writer start = {0};
+    cs_log_write_header(&start, &journal->log.header);
+    size_t first = start.size;
+    if (journal->room.rev || journal->writers.count)
+        write_snapshot(journal, &start);
+    void *file = NULL;
+    int result = start.failed ? cs_fail_memory(error)
+                              : store->create(store->context, journal->log.header.room,
+                                              cs_written(&start), why, &file, error);
+    if (result >= 0) {
+        if (journal->file)
+            store->close(journal->file);
+        cs_log_close(&journal->log);
+        journal->file = file;
+        journal->log.source = (cs_source){journal, read_file, file_size};
+        journal->log.first = first;
+        journal->size = journal->snapshot_end = start.size;
+        journal->snapshot_size = start.size - first;
+    }
+    cs_writer_free(&start);
+    return result < 0 ? result : CS_OK;
+}
+
+static int take_frame(cs_journal *journal, const cs_frame *frame, cs_error *error) {
+    cs_record record;
+    int result = cs_log_apply(frame, &journal->room, &record, error);
+    if (result)
+        return result;
+    if (cs_room_advance(&journal->room, frame->commit_us) || cs_writers_reserve(&journal->writers))
+        return cs_fail_memory(error);
+    if (frame->kind == CS_FRAME_RECORD) {
+        cs_writers_note(&journal->writers, frame->origin, (cs_receipt){record.rev, record.time_us});
+        return CS_OK;
+    }
+    journal->snapshot_end = journal->log.offset;
+    journal->snapshot_size = journal->log.offset - frame->offset;
+    return cs_writers_decode(frame->writers, &journal->writers) ? cs_fail_memory(error) : CS_OK;
+}
+
+static int replay(cs_journal *journal, cs_error *error) {
+    cs_frame frame;
+    int result;
+    while ((result = cs_log_next(&journal->log, &frame, error)) > 0)
+        if ((result = take_frame(journal, &frame, error))) {
+            journal->log.offset = frame.offset;
+            break;
+        }
+    return result;
+}
+
+/* Damage that lies before a sound snapshot costs history, but none of the room's state. */
+static int replay_past_damage(cs_journal *journal, cs_error *error) {
+    for (cs_error warning;;) {
+        int result = replay(journal, error);
+        if (result != CS_E_DAMAGED)
+            return result;
+        uint64_t damage = journal->log.offset;
+        if ((result = cs_log_find(&journal->log, CS_TIME_MAX, UINT64_MAX, error)))
+            return result;
+        if (journal->log.offset <= damage)
+            return CS_E_DAMAGED;
+        cs_error_set(&warning, 0,
+                     "%s; the file is kept, and the room is whole from a later snapshot",
+                     error->text);
+        warn(journal, &warning);
+    }
+}
+
+static int drop_torn_end(cs_journal *journal, cs_error *error) {
+    cs_error warning;
+    cs_error_set(&warning, 0,
+                 "the log's last record is torn: dropped %" PRIu64 " bytes at offset %" PRIu64
+                 ", and carrying on from revision %" PRIu64,
+                 journal->size - journal->log.offset, journal->log.offset, journal->room.rev);
+    warn(journal, &warning);
+    journal->size = journal->log.offset;
+    return journal->config->store.truncate(journal->file, journal->size, error);
+}
+
+static int64_t resumed_time(const cs_journal *journal) {
+    int64_t created_us = journal->log.header.created_unix_us;
+    int64_t passed_us = journal->config->unix_us(journal->config->context) - created_us;
+    passed_us = created_us ? cs_earlier(passed_us, CS_TIME_MAX / 2) : 0;
+    return cs_later(passed_us, cs_later(journal->room.commit_us, journal->room.time_us));
+}
+
+/* Acknowledged records may be lost, so the epoch changes, and every viewer takes a snapshot. */
+static int replace_damaged(cs_journal *journal, const char *room, cs_error *error) {
+    cs_error warning;
+    cs_error_set(&warning, 0,
+                 "%s; the damaged file is kept aside, and a new epoch carries on from revision "
+                 "%" PRIu64,
+                 error->text, journal->room.rev);
+    start_epoch(journal, room, resumed_time(journal));
+    warn(journal, &warning);
+    return create_log(journal, "damaged", error);
+}
+
+int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char *room,
+                    uint64_t check_bytes, cs_error *error) {
+    *journal = (cs_journal){.config = config};
+    int result = config->store.open(config->store.context, room, &journal->file, error);
+    if (result <= 0) {
+        journal->file = NULL;
+        start_epoch(journal, room, 0);
+        return result;
+    }
+    journal->size = config->store.size(journal->file);
+    result = cs_log_open(&journal->log, (cs_source){journal, read_file, file_size}, error);
+    cs_name_copy(journal->log.header.room, room);
+    uint64_t before = journal->size > check_bytes ? journal->size - check_bytes : 0;
+    if (!result && !(result = cs_log_find(&journal->log, CS_TIME_MAX, before, error)))
+        result = replay_past_damage(journal, error);
+    if (result == CS_E_DAMAGED)
+        return replace_damaged(journal, room, error);
+    if (!result && journal->log.torn)
+        result = drop_torn_end(journal, error);
+    start_clock(journal, resumed_time(journal));
+    cs_log_close(&journal->log);
+    return result;
+}
+
+int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
+                      cs_error *error) {
+    *journal = (cs_journal){.config = old->config};
+    start_epoch(journal, old->log.header.room, 0);
+    cs_writer writers = {0};
+    cs_writers_encode(&old->writers, &writers);
+    bool failed = writers.failed || cs_writers_decode(cs_written(&writers), &journal->writers) ||
+                  cs_writers_reserve(&journal->writers);
+    cs_writer_free(&writers);
+    if (failed)
+        return cs_fail_memory(error);
+    for (uint32_t i = 0; i < journal->writers.count; i++)
+        journal->writers.entries[i].last = (cs_receipt){0};
+    cs_writers_note(&journal->writers, origin, (cs_receipt){0});
+    return create_log(journal, "reset", error);
+}
+
+void cs_journal_close(cs_journal *journal) {
+    if (journal->file)
+        journal->config->store.close(journal->file);
+    cs_log_close(&journal->log);
+    cs_room_free(&journal->room);
+    cs_writers_free(&journal->writers);
+}
+
+/* A snapshot only saves time, so one that cannot be written is left for the next change. */
+static void append_snapshot(cs_journal *journal) {
+    cs_writer frame = {0};
+    cs_error ignored;
+    write_snapshot(journal, &frame);
+    if (!frame.failed &&
+        !journal->config->store.append(journal->file, cs_written(&frame), &ignored)) {
+        journal->snapshot_size = frame.size;
+        journal->snapshot_end = journal->size += frame.size;
+    }
+    cs_writer_free(&frame);
+}
+
+int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, cs_error *error) {
+    const cs_store *store = &journal->config->store;
+    uint8_t record_bytes[CS_RECORD_MAX], frame_bytes[CS_RECORD_MAX + 32];
+    cs_writer encoded = cs_writer_on(record_bytes, sizeof record_bytes);
+    cs_writer frame = cs_writer_on(frame_bytes, sizeof frame_bytes);
+    cs_record_encode(record, &encoded);
+    cs_log_write_record(&frame, cs_written(&encoded), origin);
+    if (journal->jammed)
+        return cs_fail(error, CS_E_STORAGE, "the room's log could not be cut back after a failure");
+    if (encoded.failed || frame.failed || cs_writers_reserve(&journal->writers))
+        return cs_fail_memory(error);
+    int result = journal->file ? CS_OK : create_log(journal, "damaged", error);
+    if (result || (result = store->append(journal->file, cs_written(&frame), error)))
+        return result;
+    if ((result = cs_room_push(&journal->room, cs_written(&encoded), record, error))) {
+        cs_error ignored;
+        journal->jammed = store->truncate(journal->file, journal->size, &ignored) != CS_OK;
+        return result;
+    }
+    journal->size += frame.size;
+    cs_writers_note(&journal->writers, origin, (cs_receipt){record->rev, record->time_us});
+    if (!cs_room_advance(&journal->room, record->commit_us) &&
+        cs_log_snapshot_due(journal->size - journal->snapshot_end, journal->snapshot_size))
+        append_snapshot(journal);
+    return CS_OK;
+}
+
+int cs_journal_read(cs_journal *journal, uint64_t *offset, cs_frame *frame, cs_error *error) {
+    if (*offset >= journal->size)
+        return 0;
+    journal->log.offset = *offset > journal->log.first ? *offset : journal->log.first;
+    int result = cs_log_next(&journal->log, frame, error);
+    *offset = journal->log.offset;
+    if (journal->log.torn)
+        return cs_fail(error, CS_E_DAMAGED, "the log is cut short at offset %" PRIu64, *offset);
+    return result;
+}
+
+int cs_journal_state(cs_journal *journal, int64_t play_us, int64_t limit_us, cs_room *room,
+                     uint64_t *offset, cs_error *error) {
+    *offset = journal->size;
+    if (!journal->file || (journal->room.time_us <= play_us && journal->room.commit_us <= limit_us))
+        return cs_room_copy(room, &journal->room) || cs_room_advance(room, play_us)
+                   ? cs_fail_memory(error)
+                   : CS_OK;
+    int result = cs_log_seek(&journal->log, play_us, room, error);
+    *offset = journal->log.offset;
+    cs_record record;
+    cs_frame frame;
+    for (uint64_t next = *offset, end = next + LOOK_AHEAD_BYTES; !result && next < end;
+         *offset = next) {
+        if ((result = cs_journal_read(journal, &next, &frame, error)) <= 0 ||
+            frame.commit_us > limit_us)
+            break;
+        result = cs_log_apply(&frame, room, &record, error);
+    }
+    return result < 0 ? result : CS_OK;
+}
+
+bool cs_journal_locate(cs_journal *journal, int64_t commit_us, cs_place *place) {
+    place->offset = journal->size;
+    if (place->rev >= journal->room.rev)
+        return place->rev == journal->room.rev && commit_us == journal->room.commit_us;
+    if (cs_log_find(&journal->log, commit_us - 1, UINT64_MAX, NULL))
+        return false;
+    cs_frame frame;
+    for (place->offset = journal->log.offset;
+         cs_journal_read(journal, &place->offset, &frame, NULL) > 0;)
+        if (frame.rev >= place->rev || frame.commit_us > commit_us)
+            return frame.rev == place->rev && frame.commit_us == commit_us;
+    return false;
+}

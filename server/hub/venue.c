@@ -1,0 +1,87 @@
+#include "server/hub/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void free_venue(cs_venue *venue) {
+    cs_journal_close(&venue->journal);
+    cs_writer_free(&venue->batch.body);
+    cs_writer_free(&venue->greeting.snapshot);
+    free(venue->holds);
+    free(venue);
+}
+
+/* Lists a venue whose journal has just been opened, or frees it if that failed. */
+static int add_venue(cs_hub *hub, cs_venue *venue, int opened) {
+    if (opened) {
+        free_venue(venue);
+        return opened;
+    }
+    venue->due_us = venue->reset_us = CS_NEVER;
+    venue->used_us = hub->now_us;
+    venue->next = hub->venues;
+    hub->venues = venue;
+    hub->stats.rooms++;
+    /* The journal read the clock after the hub did, and room time must not start below 0. */
+    cs_hub_tick(hub);
+    return CS_OK;
+}
+
+cs_venue *cs_venue_find(const cs_hub *hub, const char *room) {
+    cs_venue *venue = hub->venues;
+    while (venue && (venue->reset_us != CS_NEVER || strcmp(cs_venue_name(venue), room) != 0))
+        venue = venue->next;
+    return venue;
+}
+
+int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
+    if ((*venue = cs_venue_find(hub, room))) {
+        (*venue)->used_us = hub->now_us;
+        return CS_OK;
+    }
+    cs_venue *made = calloc(1, sizeof *made);
+    if (!made)
+        return cs_fail_memory(error);
+    int result =
+        add_venue(hub, made, cs_journal_open(&made->journal, &hub->config, room, 0, error));
+    *venue = result ? NULL : made;
+    return result;
+}
+
+int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
+    uint32_t limit = hub->config.limits.rooms;
+    if (hub->stats.rooms >= limit && !cs_venue_find(hub, room)) {
+        cs_venues_evict(hub, CS_NEVER);
+        if (hub->stats.rooms >= limit)
+            return cs_fail(error, CS_E_LIMIT,
+                           "the daemon has %" PRIu32 " rooms in use, which is its limit", limit);
+    }
+    return cs_venue_load(hub, room, venue, error);
+}
+
+int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error) {
+    cs_venue *made = calloc(1, sizeof *made);
+    if (!made)
+        return cs_fail_memory(error);
+    int result =
+        add_venue(hub, made, cs_journal_follow(&made->journal, &venue->journal, origin, error));
+    if (result)
+        return result;
+    venue->reset_us = hub->now_us;
+    cs_venue_wake(hub, venue, hub->now_us);
+    hub->config.report(hub->config.context, CS_INFO, cs_venue_name(venue), "the room was reset");
+    return CS_OK;
+}
+
+void cs_venues_evict(cs_hub *hub, int64_t before_us) {
+    for (cs_venue **link = &hub->venues, *venue; (venue = *link);) {
+        if (venue->sessions || (venue->used_us >= before_us && venue->reset_us == CS_NEVER)) {
+            link = &venue->next;
+            continue;
+        }
+        *link = venue->next;
+        hub->stats.rooms--;
+        free_venue(venue);
+    }
+}
