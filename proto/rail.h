@@ -22,6 +22,7 @@ typedef struct cs_rail {
     uint32_t references;
     cs_rail_points points;
     double length; /* metres; 0 if all points coincide */
+    uint32_t span_count;
     struct cs_rail_span *spans;
 } cs_rail;
 
@@ -32,5 +33,10 @@ void cs_rail_release(cs_rail *rail);
 /* Brings `metres` onto the rail: an open one stops at its ends, a loop wraps. */
 double cs_rail_place(const cs_rail *rail, double metres);
 void cs_rail_position(const cs_rail *rail, double metres, double position[3]);
+
+/* The place on the whole rail that is nearest to `point`. */
+double cs_rail_nearest(const cs_rail *rail, const double point[3]);
+/* The place reached by sliding from `metres` for as long as that comes nearer to `point`. */
+double cs_rail_slide(const cs_rail *rail, const double point[3], double metres);
 
 #endif

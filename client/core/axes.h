@@ -8,6 +8,10 @@
 
 bool cs_axes_valid(int32_t axes);
 
+/* The engine's units in one metre. */
+double cs_axes_units(int32_t axes);
+bool cs_axes_left_handed(int32_t axes);
+
 /* `in` goes from the engine to camsync, `out` back. Each works in place. */
 void cs_axes_point_in(int32_t axes, double point[3]);
 void cs_axes_point_out(int32_t axes, double point[3]);

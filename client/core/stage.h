@@ -45,6 +45,10 @@ void cs_follower_reset(cs_follower *follower);
 cs_subject_change cs_follower_step(cs_follower *follower, const cs_stage *stage,
                                    const cs_shot *shot, double dt, uint64_t *player);
 
+/* Call once a frame, after the followers, with the cameras of the program. It keeps a blend going
+ * the same way round when its two sides come to be half a turn apart. */
+void cs_stage_step_program(cs_stage *stage, const cs_mix_layer *layers, uint32_t count);
+
 /* Solves and mixes 1 to CS_LAYERS_MAX cameras, oldest first; with none, gives the default pose.
  * Fills all of `pose` but `time`, with the flags LOST and VISIBLE alone. */
 void cs_stage_solve(const cs_stage *stage, const cs_mix_layer *layers, uint32_t count,

@@ -1,0 +1,122 @@
+#include "client/solver/follow.h"
+
+#define AT_REST 1e-12 /* less is dropped, or it would decay into slow subnormal numbers */
+#define INSTANT 1e-9  /* seconds: a shorter frame says nothing about speed */
+
+static void set_decay(cs_decay *decay, double dt, double tau) {
+    if (decay->dt == dt && decay->tau == tau)
+        return;
+    *decay = (cs_decay){.dt = dt, .tau = tau};
+    if (tau <= 0)
+        return;
+    double x = dt / tau;
+    decay->kept = exp(-x);
+    decay->trail = x > 1e-5 ? (1 - decay->kept) / x : 1 - x / 2;
+}
+
+void cs_pace_set(cs_pace *pace, const cs_numbers *numbers, double dt) {
+    pace->dt = dt;
+    set_decay(&pace->position, dt, numbers->position_smoothing);
+    set_decay(&pace->rotation, dt, numbers->rotation_smoothing);
+}
+
+static double settle(double value) {
+    return fabs(value) < AT_REST ? 0 : value;
+}
+
+static cs_vec settle_vec(cs_vec v) {
+    return (cs_vec){settle(v.x), settle(v.y), settle(v.z)};
+}
+
+void cs_trail_start(cs_trail *trail, const cs_sighting *seen) {
+    *trail = (cs_trail){.seen = *seen,
+                        .goal = seen->bone,
+                        .course = seen->facing,
+                        .height = seen->height,
+                        .jumps = trail->jumps + 1};
+}
+
+static bool too_far(const cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {
+    cs_vec move = cs_sub(seen->bone, trail->seen.bone);
+    return cs_dot(move, move) > numbers->teleport * numbers->teleport;
+}
+
+void cs_trail_resume(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {
+    if (too_far(trail, seen, numbers) || (seen->warps > 0 && seen->id == trail->seen.id)) {
+        cs_trail_start(trail, seen);
+        return;
+    }
+    trail->lag = cs_sub(cs_add(trail->goal, trail->lag), seen->bone);
+    trail->goal = seen->bone;
+    trail->facing_lag = cs_wrap(cs_trail_facing(trail) - seen->facing);
+    trail->seen = *seen;
+}
+
+static void warp(cs_trail *trail, const cs_sighting *seen) {
+    trail->goal = cs_add(seen->bone, cs_sub(trail->goal, trail->seen.bone));
+    trail->course += cs_wrap(seen->facing - trail->seen.facing);
+    trail->seen = *seen;
+    trail->jumps++;
+}
+
+/* Where a goal on a string of length `radius` ends up when the bone goes straight from `from` to
+ * `to`. Once the string is taut the goal runs along a tractrix, on which the tangent of half the
+ * string's angle to the path falls by a factor of e for each `radius` travelled. */
+static cs_vec drag(cs_vec goal, cs_vec from, cs_vec to, double radius) {
+    cs_vec end = cs_sub(to, goal), path = cs_sub(to, from);
+    if (cs_dot(end, end) <= radius * radius)
+        return goal;
+    double length = cs_length(path);
+    if (length < AT_REST)
+        return cs_leash(goal, to, radius);
+    cs_vec way = cs_scale(path, 1 / length);
+    double ahead = cs_dot(end, way);
+    cs_vec aside = cs_along(end, way, -ahead);
+    double aside2 = cs_dot(aside, aside), taut2 = radius * radius - aside2;
+    if (taut2 < 0 || ahead < 0) /* the deadzone has shrunk */
+        return cs_leash(goal, to, radius);
+    double taut = sqrt(taut2), fall = exp((taut - ahead) / radius) / (radius + taut);
+    double half2 = aside2 * fall * fall, scale = radius / (1 + half2);
+    return cs_along(cs_along(to, way, (half2 - 1) * scale), aside, -2 * fall * scale);
+}
+
+static void steer(cs_trail *trail, cs_vec move, double turn_radius) {
+    double travel = cs_level_length(move);
+    if (travel < 1e-7)
+        return;
+    double turn = cs_wrap(cs_atan2(move.x, move.z) - trail->course);
+    double most = turn_radius > 0 ? CS_RADIAN * travel / turn_radius : 180;
+    /* Rounding must not decide which way round a reversal goes: viewers would disagree. */
+    if (turn < -179.999)
+        turn += 360;
+    trail->course = cs_wrap(trail->course + cs_clamp(turn, -most, most));
+}
+
+static void smooth_point(cs_trail *trail, cs_vec move, const cs_decay *decay) {
+    trail->lag = settle_vec(cs_along(cs_scale(trail->lag, decay->kept), move, -decay->trail));
+    if (decay->dt > INSTANT)
+        trail->velocity = settle_vec(
+            cs_along(cs_scale(trail->velocity, decay->kept), move, (1 - decay->kept) / decay->dt));
+}
+
+void cs_trail_step(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers,
+                   const cs_pace *pace, bool chase) {
+    if (seen->warps != trail->seen.warps || too_far(trail, seen, numbers))
+        warp(trail, seen);
+    cs_vec goal = numbers->deadzone > 0
+                      ? drag(trail->goal, trail->seen.bone, seen->bone, numbers->deadzone)
+                      : seen->bone;
+    cs_vec move = cs_sub(goal, trail->goal);
+    smooth_point(trail, move, &pace->position);
+    if (numbers->max_lag > 0)
+        trail->lag = cs_leash(trail->lag, cs_sub(seen->bone, goal), numbers->max_lag);
+    trail->facing_lag = settle(trail->facing_lag * pace->rotation.kept -
+                               cs_wrap(seen->facing - trail->seen.facing) * pace->rotation.trail);
+    trail->height = cs_lerp(seen->height, trail->height, pace->position.kept);
+    trail->goal = goal;
+    trail->seen = *seen;
+    if (chase)
+        steer(trail, move, numbers->turn_radius);
+    else
+        trail->course = cs_trail_facing(trail);
+}
