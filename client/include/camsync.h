@@ -460,6 +460,88 @@ CAMSYNC_API int32_t camsync_seek(camsync_client *client, double time);
 /* Room seconds for each second of `dt`: 1 plays, 0 pauses. Following runs at the same speed. */
 CAMSYNC_API int32_t camsync_set_speed(camsync_client *client, double speed);
 
+/* Poses in other forms; these need no client --------------------------------------------------- */
+
+/* Degrees, as the engine of `pose->axes` takes them: x, y, z, or pitch, yaw, roll in Unreal and
+ * Source. docs/camera.md has each engine's order of rotation. */
+CAMSYNC_API int32_t camsync_pose_euler(const camsync_pose *pose, double *angles);
+/* The FOV that the engine's camera takes: horizontal in Unreal, horizontal at 4:3 in Source, and
+ * vertical in the others. */
+CAMSYNC_API double camsync_pose_engine_fov(const camsync_pose *pose);
+CAMSYNC_API double camsync_horizontal_fov(double vertical, double aspect);
+CAMSYNC_API double camsync_vertical_fov(double horizontal, double aspect);
+
+enum {
+    CAMSYNC_DEPTH_MINUS_ONE_TO_ONE = 0, /* OpenGL and WebGL */
+    CAMSYNC_DEPTH_ZERO_TO_ONE = 1       /* Direct3D, Metal, Vulkan and WebGPU */
+};
+
+/* `matrix` takes 16 floats, column by column. The view goes from the engine's world to x right,
+ * y up and z backward, in the engine's units; the projection goes from there to clip space. */
+CAMSYNC_API int32_t camsync_pose_view(const camsync_pose *pose, float *matrix);
+CAMSYNC_API int32_t camsync_pose_projection(const camsync_pose *pose, double near_plane,
+                                            double far_plane, int32_t depth, float *matrix);
+
+/* The front anchor, for a prompter or a HUD: the position (x, y, z) and rotation (x, y, z, w) of an
+ * object held at `offset` (right, up, ahead) from the camera, and turned as the camera is. */
+CAMSYNC_API int32_t camsync_pose_front(const camsync_pose *pose, const double *offset,
+                                       double *position, double *rotation);
+
+/* All within `radius` of a box along the world's axes. With `half` zero it is a sphere, and with
+ * `radius` zero too, a point. */
+typedef struct camsync_shape {
+    double position[3]; /* of its middle */
+    double half[3];     /* half the box's size */
+    double radius;
+} camsync_shape;
+
+typedef struct camsync_framing {
+    uint32_t size;
+    int32_t fit;  /* CAMSYNC_FIT_MOVE or CAMSYNC_FIT_ZOOM */
+    double frame; /* as the parameters of these names; a `frame` of 0 means 1 */
+    double margin_left, margin_right, margin_top, margin_bottom;
+} camsync_framing;
+
+/* Rewrites `pose` to frame 1 or more shapes, as a camera frames its group. It reads the pose's
+ * `aspect` and `axes`; a move keeps its `heading`, `tilt` and `fov`, and a zoom its `position`. */
+CAMSYNC_API int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes,
+                                uint32_t count, camsync_pose *pose);
+
+/* The auto-director: picks a camera's target from this client's players ------------------------ */
+
+typedef struct camsync_director camsync_director;
+
+enum {
+    CAMSYNC_PICK_NEAREST = 0,  /* to `point` */
+    CAMSYNC_PICK_ZONE = 1,     /* one who is inside the zone, for as long as they stay */
+    CAMSYNC_PICK_MOTION = 2,   /* whose bones have lately moved the most */
+    CAMSYNC_PICK_PRIORITY = 3, /* the highest */
+    CAMSYNC_PICK_ROTATION = 4  /* each in turn, by id, for `min_shot` */
+};
+
+typedef struct camsync_director_rules {
+    uint32_t size;
+    int32_t pick;        /* CAMSYNC_PICK_ */
+    double min_shot;     /* seconds that a target is kept, unless it leaves; default 3 */
+    double blend;        /* seconds; 0 is a cut */
+    double point[3];     /* also the middle of the zone */
+    double zone_half[3]; /* half the size of the zone, a box along the world's axes */
+} camsync_director_rules;
+
+/* Run it on one client only, and close it before that client. */
+CAMSYNC_API int32_t camsync_director_open(camsync_client *client, const char *camera,
+                                          const camsync_director_rules *rules,
+                                          camsync_director **director);
+CAMSYNC_API void camsync_director_close(camsync_director *director);
+CAMSYNC_API int32_t camsync_director_set_rules(camsync_director *director,
+                                               const camsync_director_rules *rules);
+/* 0 until it is set. Under every rule, a player below 0 is never picked. */
+CAMSYNC_API int32_t camsync_director_set_priority(camsync_director *director, uint64_t id,
+                                                  double priority);
+/* Call after each camsync_update. Returns 1 if it changed the target, or 0. It leaves staged values
+ * alone, and waits while anybody holds the camera and for `min_shot` after. */
+CAMSYNC_API int32_t camsync_director_update(camsync_director *director, double dt);
+
 /* Encoded records, for tools; docs/protocol.md has the encoding -------------------------------- */
 
 /* Queues one encoded request as it is: nothing is left out as a repeat, or shown early. */
