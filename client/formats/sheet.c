@@ -1,0 +1,152 @@
+#include "client/formats/sheet.h"
+
+#include "proto/json/cue.h"
+#include "proto/log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct cue {
+    cs_cue_stamps stamps;
+    size_t line;
+    size_t offset, size; /* of the encoded request */
+} cue;
+
+/* Revisions are given out afresh, so a cancel needs the new number of the one that it names. */
+typedef struct renumbering {
+    uint64_t written, now;
+} renumbering;
+
+typedef struct sheet {
+    cs_writer requests, cues, scheduled;
+    cs_room room;
+    cs_record record;
+    size_t snapshot_size, snapshot_end;
+} sheet;
+
+static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
+    cue added = {.line = fault->line, .offset = s->requests.size};
+    if (!s->cues.size && line.data[0] != '{')
+        return cs_fail(&fault->error, CS_E_INVALID,
+                       "not a camsync log, nor a cue sheet, which has a JSON object on each line");
+    int status = cs_cue_read(line, &s->record, &added.stamps, &fault->error);
+    if (status)
+        return status;
+    if (s->record.kind == CS_RESET)
+        return cs_fail(
+            &fault->error, CS_E_INVALID,
+            "a reset starts the clock again: make the lines after it a sheet of their own");
+    if (s->record.kind == CS_BREAK)
+        return cs_fail(&fault->error, CS_E_INVALID,
+                       "\"break\" is for a live room, not a cue sheet");
+    if (!added.stamps.timed)
+        return cs_fail(&fault->error, CS_E_INVALID, "the cue needs \"t\", its time in seconds");
+    cs_record_encode(&s->record, &s->requests);
+    added.size = s->requests.size - added.offset;
+    cs_write_raw(&s->cues, &added, sizeof added);
+    return s->requests.failed || s->cues.failed ? cs_fail_memory(&fault->error) : CS_OK;
+}
+
+static int read_cues(sheet *s, cs_bytes text, cs_fault *fault) {
+    cs_lines lines;
+    cs_bytes line;
+    int status = cs_lines_open(&lines, text, fault);
+    while (!status && (status = cs_lines_next(&lines, &line, fault)) > 0)
+        status = add_cue(s, line, fault);
+    return status;
+}
+
+static int by_time_stored(const void *left, const void *right) {
+    const cue *a = left, *b = right;
+    if (a->stamps.stored_us != b->stamps.stored_us)
+        return a->stamps.stored_us < b->stamps.stored_us ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+static int renumber_cancel(sheet *s, int64_t now_us, cs_error *error) {
+    const renumbering *list = (const renumbering *)(void *)s->scheduled.data;
+    if (cs_room_advance(&s->room, now_us))
+        return cs_fail_memory(error);
+    for (size_t i = s->scheduled.size / sizeof *list; i-- > 0;)
+        if (list[i].written == s->record.id && cs_room_waiting(&s->room, list[i].now)) {
+            s->record.id = list[i].now;
+            return CS_OK;
+        }
+    return cs_fail(error, CS_E_NOT_FOUND,
+                   "no cue with \"rev\":%" PRIu64 " is \"stored\" by this time and still to come",
+                   s->record.id);
+}
+
+/* A printed cue that was scheduled was admitted to its room, which may since have lost its camera.
+ */
+static int admit(sheet *s, const cue *next, cs_error *error) {
+    cs_record *record = &s->record;
+    uint32_t flags = record->flags;
+    int status = cs_room_admit(&s->room, record, next->stamps.stored_us, error);
+    if (status == CS_E_MEMORY || record->time_us == record->commit_us)
+        return status;
+    renumbering entry = {next->stamps.rev ? next->stamps.rev : record->rev, record->rev};
+    cs_write_raw(&s->scheduled, &entry, sizeof entry);
+    if (s->scheduled.failed)
+        return cs_fail_memory(error);
+    if (next->stamps.rev)
+        record->flags = flags;
+    return next->stamps.rev && status == CS_E_NOT_FOUND ? CS_OK : status;
+}
+
+static int store(sheet *s, cs_writer *log, cs_error *error) {
+    uint8_t buffer[CS_RECORD_MAX];
+    cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+    cs_record_encode(&s->record, &encoded);
+    int status = cs_room_push(&s->room, cs_written(&encoded), &s->record, error);
+    if (status)
+        return status;
+    cs_log_write_record(log, cs_written(&encoded), (cs_origin){0});
+    if (cs_room_advance(&s->room, s->room.commit_us))
+        return cs_fail_memory(error);
+    size_t start = log->size;
+    if (cs_log_snapshot_due(start - s->snapshot_end, s->snapshot_size)) {
+        cs_log_write_snapshot(log, &s->room, (cs_bytes){0});
+        s->snapshot_size = log->size - start;
+        s->snapshot_end = log->size;
+    }
+    return CS_OK;
+}
+
+static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error) {
+    int status = cs_record_decode((cs_bytes){s->requests.data + next->offset, next->size},
+                                  &s->record, error);
+    if (!status && s->record.kind == CS_CANCEL)
+        status = renumber_cancel(s, next->stamps.stored_us, error);
+    if (!status)
+        status = admit(s, next, error);
+    return status ? status : store(s, log, error);
+}
+
+static int write_log(sheet *s, cs_writer *log, cs_fault *fault) {
+    cue *cues = (cue *)(void *)s->cues.data;
+    size_t count = s->cues.size / sizeof *cues;
+    int status = CS_OK;
+    if (count)
+        qsort(cues, count, sizeof *cues, by_time_stored);
+    cs_log_write_header(log, &(cs_log_header){.epoch = 1, .room = "default"});
+    for (size_t i = 0; i < count && !status; i++) {
+        fault->line = cues[i].line;
+        status = write_cue(s, &cues[i], log, &fault->error);
+    }
+    return !status && log->failed ? cs_fail_memory(&fault->error) : status;
+}
+
+int cs_sheet_read(cs_bytes text, cs_writer *log, cs_fault *fault) {
+    sheet s = {0};
+    int status = read_cues(&s, text, fault);
+    if (!status)
+        status = write_log(&s, log, fault);
+    cs_writer_free(&s.requests);
+    cs_writer_free(&s.cues);
+    cs_writer_free(&s.scheduled);
+    cs_room_free(&s.room);
+    if (status)
+        cs_writer_free(log);
+    return status;
+}
