@@ -1,0 +1,157 @@
+#include "client/cli/input.h"
+
+#include "client/formats/sheet.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int cannot_read(const char *path) {
+    return cs_complain(CS_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+}
+
+static int too_large(const char *path, size_t limit) {
+    return cs_complain(CS_BAD_INPUT, "%s: the file is larger than the limit of %zu MiB", path,
+                       limit >> 20);
+}
+
+static int open_input(const char *path) {
+    return strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static uint64_t file_size(void *file) {
+    struct stat about;
+    return fstat(*(int *)file, &about) || !S_ISREG(about.st_mode) ? 0 : (uint64_t)about.st_size;
+}
+
+static int64_t file_read(void *file, uint64_t offset, void *buffer, size_t size) {
+    return pread(*(int *)file, buffer, size, (off_t)offset);
+}
+
+static int read_all(int file, const char *path, size_t limit, cs_writer *bytes) {
+    uint8_t block[1 << 16];
+    if (file_size(&file) > limit)
+        return too_large(path, limit);
+    for (ssize_t size; (size = read(file, block, sizeof block));) {
+        if (size < 0)
+            return cannot_read(path);
+        if (bytes->size + (size_t)size > limit)
+            return too_large(path, limit);
+        cs_write_raw(bytes, block, (size_t)size);
+        if (bytes->failed)
+            return cs_complain_memory();
+    }
+    return CS_DONE;
+}
+
+static const char *wide_encoding(cs_bytes text) {
+    const uint8_t *at = text.data;
+    if (text.size < 4)
+        return NULL;
+    if ((at[0] == 0xff && at[1] == 0xfe) || (at[0] && !at[1] && at[2] && !at[3]))
+        return "UTF-16LE";
+    return (at[0] == 0xfe && at[1] == 0xff) || (!at[0] && at[1] && !at[2] && at[3]) ? "UTF-16BE"
+                                                                                    : NULL;
+}
+
+/* PowerShell's > and Notepad's "Unicode" write UTF-16. What only looks so is left for the reader
+ * to refuse. */
+static int narrow(cs_writer *text) {
+    const char *encoding = wide_encoding(cs_written(text));
+    if (!encoding)
+        return CS_DONE;
+    cs_writer narrowed = {0};
+    size_t left = text->size, room = text->size / 2 * 3;
+    char *from = (char *)text->data, *to = (char *)cs_write_space(&narrowed, room);
+    if (!to)
+        return cs_complain_memory();
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    bool opened = (intptr_t)converter != -1;
+    bool converted = opened && iconv(converter, &from, &left, &to, &room) == 0;
+    if (opened)
+        iconv_close(converter);
+    narrowed.size -= room;
+    cs_writer_free(converted ? text : &narrowed);
+    if (converted)
+        *text = narrowed;
+    return CS_DONE;
+}
+
+int cs_input_text(const char *path, size_t limit, cs_writer *text) {
+    int file = open_input(path);
+    if (file < 0)
+        return cannot_read(path);
+    int status = read_all(file, path, limit, text);
+    close(file);
+    return status ? status : narrow(text);
+}
+
+int cs_input_fault(const char *path, const cs_fault *fault) {
+    int status = fault->error.code == CS_E_MEMORY ? CS_FAILED : CS_BAD_INPUT;
+    if (fault->line)
+        return cs_complain(status, "%s:%zu: %s", path, fault->line, fault->error.text);
+    return cs_complain(status, "%s: %s", path, fault->error.text);
+}
+
+static int load(cs_recording *recording) {
+    int status = read_all(recording->file, recording->path, CS_TEXT_FILE_MAX, &recording->memory);
+    close(recording->file);
+    recording->file = -1;
+    if (status || cs_log_has_magic(cs_written(&recording->memory)))
+        return status;
+    cs_writer text = recording->memory;
+    cs_fault fault;
+    recording->memory = (cs_writer){0};
+    status = narrow(&text);
+    if (!status && cs_sheet_read(cs_written(&text), &recording->memory, &fault))
+        status = cs_input_fault(recording->path, &fault);
+    if (!status && !text.size)
+        cs_warn("%s is empty", recording->path);
+    cs_writer_free(&text);
+    return status;
+}
+
+static bool is_log_file(const cs_recording *recording) {
+    uint8_t start[CS_LOG_MAGIC_SIZE];
+    return strcmp(recording->path, "-") != 0 &&
+           pread(recording->file, start, sizeof start, 0) == sizeof start &&
+           cs_log_has_magic((cs_bytes){start, sizeof start});
+}
+
+int cs_recording_open(cs_recording *recording, const char *path) {
+    *recording = (cs_recording){.path = path, .file = open_input(path)};
+    cs_source source = {&recording->file, file_read, file_size};
+    cs_error error;
+    if (recording->file < 0)
+        return cannot_read(path);
+    if (!is_log_file(recording)) {
+        int status = load(recording);
+        if (status)
+            return status;
+        recording->bytes = cs_written(&recording->memory);
+        source = cs_source_on(&recording->bytes);
+    }
+    return cs_log_open(&recording->log, source, &error) ? cs_recording_fault(recording, &error)
+                                                        : CS_DONE;
+}
+
+void cs_recording_close(cs_recording *recording) {
+    cs_log_close(&recording->log);
+    cs_writer_free(&recording->memory);
+    if (recording->file >= 0)
+        close(recording->file);
+}
+
+int cs_recording_fault(const cs_recording *recording, const cs_error *error) {
+    return cs_input_fault(recording->path, &(cs_fault){.error = *error});
+}
+
+void cs_recording_warn_if_torn(const cs_recording *recording) {
+    if (recording->log.torn)
+        cs_warn("%s: the last record, at offset %" PRIu64 ", is torn and was left out",
+                recording->path, recording->log.offset);
+}

@@ -1,0 +1,33 @@
+/* The files that commands read. The path "-" is standard input. */
+#ifndef CS_INPUT_H
+#define CS_INPUT_H
+
+#include "client/cli/terminal.h"
+#include "client/formats/lines.h"
+#include "proto/log.h"
+
+/* A whole text file, as UTF-8. `text` starts zeroed; free it whether or not this succeeds. */
+int cs_input_text(const char *path, size_t limit, cs_writer *text);
+
+/* Says why a reader failed. */
+int cs_input_fault(const char *path, const cs_fault *fault);
+
+/* A log, or the log that a cue sheet makes. It must not move while it is open. */
+typedef struct cs_recording {
+    const char *path;
+    int file;         /* of a log that is read in place, or -1 */
+    cs_writer memory; /* otherwise the log */
+    cs_bytes bytes;
+    cs_log log;
+} cs_recording;
+
+/* Close it whether or not opening succeeds. */
+int cs_recording_open(cs_recording *recording, const char *path);
+void cs_recording_close(cs_recording *recording);
+
+/* Says what is wrong with the log. */
+int cs_recording_fault(const cs_recording *recording, const cs_error *error);
+/* Warns if the last read met a torn end. */
+void cs_recording_warn_if_torn(const cs_recording *recording);
+
+#endif

@@ -1,0 +1,177 @@
+#include "client/cli/commands.h"
+#include "client/include/camsync.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MANY = 1 << 20 };
+
+#define CHANGE (CS_OPTS_LIVE | CS_OPT(IN))
+
+/* clang-format off */
+static const struct command {
+    const char *name, *arguments;
+    size_t fewest, most; /* arguments */
+    uint64_t options;
+    int (*run)(const cs_options *options);
+    const char *summary, *examples;
+} commands[] = {
+    {"set", "CAMERA NAME=VALUE...", 1, MANY, CHANGE | CS_OPTS_BLEND | CS_OPT(TURNS), cs_command_set,
+     "Change or make a camera; `camsync params` lists the names",
+     "  camsync set main target=1 bone=chest distance=3\n"
+     "  camsync set main yaw=90 --blend 1.5 --ease linear\n"
+     "  camsync set wide mode=turret anchor=0,4,10 --in 5\n"},
+    {"copy", "FROM TO", 2, 2, CHANGE | CS_OPTS_BLEND, cs_command_copy,
+     "Give the camera TO every setting of FROM, making it if need be",
+     "  camsync copy main preset-1\n"
+     "  camsync copy preset-1 main --blend 2\n"},
+    {"take", "CAMERA", 1, 1, CHANGE | CS_OPTS_BLEND, cs_command_take,
+     "Put a camera on air",
+     "  camsync take wide\n"
+     "  camsync take main --blend 1\n"},
+    {"remove", "CAMERA", 1, 1, CHANGE, cs_command_remove,
+     "Remove a camera",
+     "  camsync remove wide\n"},
+    {"rail", "NAME X,Y,Z...", 1, MANY, CHANGE | CS_OPT(LOOP) | CS_OPT(REMOVE), cs_command_rail,
+     "Lay a rail through 2 to 256 points, or remove it",
+     "  camsync rail front -4,1,5 0,1,6 4,1,5\n"
+     "  camsync set main mode=rail rail=front rail_speed=0.5\n"
+     "  camsync rail front --remove\n"},
+    {"roster", "ID=NAME...", 1, MANY, CS_OPTS_LIVE, cs_command_roster,
+     "Name players, so that `set` can choose them by name; ID= takes one off",
+     "  camsync roster 1=Ada 2=Grace\n"
+     "  camsync set main target=Grace\n"
+     "  camsync roster 2=\n"},
+    {"mark", "NAME", 1, 1, CHANGE, cs_command_mark,
+     "Name this moment in the log",
+     "  camsync mark kick-off\n"},
+    {"cancel", "REV", 1, 1, CS_OPTS_LIVE, cs_command_cancel,
+     "Withdraw a change that was scheduled with --in",
+     "  camsync take wide --in 60      prints {\"rev\":12,\"t\":75.5}\n"
+     "  camsync cancel 12\n"},
+    {"break", "CAMERA", 1, 1, CS_OPTS_LIVE, cs_command_break,
+     "End someone's hold on a camera",
+     "  camsync break handheld\n"},
+    {"reset", "", 0, 0, CS_OPTS_LIVE, cs_command_reset,
+     "Archive the room's log and start it afresh",
+     "  camsync reset --room match-12\n"},
+    {"get", "", 0, 0, CS_OPTS_LIVE, cs_command_get,
+     "Print the room as one JSON object",
+     "  camsync get | jq .cameras.main.yaw\n"},
+    {"watch", "", 0, 0, CS_OPTS_LIVE | CS_OPT(FOR), cs_command_watch,
+     "Print the room as cues, then each change as it arrives",
+     "  camsync watch\n"
+     "  camsync watch --for 60 > minute.jsonl\n"},
+    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_VIEW | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
+     "Print poses in real time, as a viewer with no screen",
+     "  camsync follow --for 10 --fps 30 --player 1=walk.bvh\n"
+     "  camsync follow --camera wide --delay 30 --track match.jsonl\n"},
+    {"solve", "FILE", 1, 1, CS_OPTS_VIEW | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT), cs_command_solve,
+     "Print the poses of a log or cue sheet, with no daemon",
+     "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
+     "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"},
+    {"log", "FILE", 1, 1, 0, cs_command_log,
+     "Print a log's changes as a cue sheet",
+     "  camsync log camsync-data/default.camlog > cues.jsonl\n"},
+    {"replay", "FILE", 1, 1, CS_OPTS_LIVE | CS_OPT(FROM) | CS_OPT(SPEED), cs_command_replay,
+     "Play a log or cue sheet into a live room, from now",
+     "  camsync replay cues.jsonl\n"
+     "  camsync replay camsync-data/final.camlog --room highlights --from 600 --speed 0.5\n"},
+    {"params", "", 0, 0, 0, cs_command_params,
+     "List the parameters of a camera",
+     "  camsync params | grep crane\n"},
+    {"keygen", "", 0, 0, 0, cs_command_keygen,
+     "Print a new key for camsyncd --key",
+     "  (umask 077; camsync keygen > camsync.key)\n"},
+    {"token", "--key FILE --room R --role ROLE", 0, 0,
+     CS_OPT(KEY) | CS_OPT(ROOM) | CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY),
+     cs_command_token,
+     "Print a token for one room and role",
+     "  camsync token --key camsync.key --room final --role director --name Ada\n"
+     "  camsync token --key camsync.key --room final --role viewer --ttl 7200 --min-delay 30\n"},
+};
+/* clang-format on */
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static void print_overview(FILE *out) {
+    fputs("Usage: camsync COMMAND [ARGUMENT]... [OPTION]...\n\n"
+          "Directs, watches and replays the cameras of a camsyncd room.\n\nCommands:\n",
+          out);
+    for (const struct command *c = commands; c < commands + COMMAND_COUNT; c++)
+        fprintf(out, "  %-8s %s\n", c->name, c->summary);
+    fputs(
+        "\nExample, with camsyncd running:\n"
+        "  camsync set main target=1 distance=3\n"
+        "  camsync set main yaw=90 --blend 2\n"
+        "  camsync follow --for 2\n\n"
+        "`camsync COMMAND --help` has its options and examples; `camsync --version` the version.\n"
+        "Exit status: 0 done, 1 failed or refused by the daemon, 2 bad usage or bad input.\n",
+        out);
+}
+
+static int print_help(const struct command *command) {
+    printf("Usage: camsync %s%s%s%s\n\n%s.\n\nOptions:\n", command->name,
+           *command->arguments ? " " : "", command->arguments,
+           command->options ? " [OPTION]..." : "", command->summary);
+    cs_options_print_help(command->options | CS_OPT(HELP));
+    printf("\nExamples:\n%s", command->examples);
+    return CS_DONE;
+}
+
+static const struct command *find(const char *name) {
+    const char *names[COMMAND_COUNT + 1] = {0};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (cs_word_is(name, names[i] = commands[i].name))
+            return &commands[i];
+    const char *nearest = cs_word_nearest(name, names);
+    if (nearest)
+        cs_say("unknown command \"%s\"; did you mean \"%s\"?", name, nearest);
+    else
+        cs_say("unknown command \"%s\"; see camsync --help", name);
+    return NULL;
+}
+
+static int check_arguments(const struct command *command, cs_words arguments) {
+    if (arguments.count > command->most)
+        return cs_complain(CS_BAD_INPUT, "unexpected argument \"%s\"; usage: camsync %s %s",
+                           arguments.word[command->most], command->name, command->arguments);
+    if (arguments.count < command->fewest)
+        return cs_complain(CS_BAD_INPUT, "an argument is missing; usage: camsync %s %s",
+                           command->name, command->arguments);
+    return CS_DONE;
+}
+
+static int run(const cs_options *options) {
+    const char *name = options->command;
+    bool help = options->help;
+    if (options->version) {
+        printf("camsync %s\n", camsync_version());
+        return CS_DONE;
+    }
+    if (name && strcmp(name, "help") == 0) {
+        name = options->arguments.count ? options->arguments.word[0] : NULL;
+        help = true;
+    }
+    if (!name) {
+        print_overview(help ? stdout : stderr);
+        return help ? CS_DONE : CS_BAD_INPUT;
+    }
+    const struct command *command = find(name);
+    if (command && help)
+        return print_help(command);
+    if (!command || cs_options_check(options, command->options) ||
+        check_arguments(command, options->arguments))
+        return CS_BAD_INPUT;
+    return command->run(options);
+}
+
+int main(int argc, char **argv) {
+    cs_options options;
+    cs_terminal_open();
+    int status = cs_options_read(&options, argc, argv);
+    if (!status)
+        status = run(&options);
+    cs_options_free(&options);
+    return cs_terminal_close(status);
+}

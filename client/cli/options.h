@@ -1,0 +1,51 @@
+/* The command line, read by the table in options.def. */
+#ifndef CS_OPTIONS_H
+#define CS_OPTIONS_H
+
+#include "client/cli/terminal.h"
+
+typedef enum {
+#define CS_OPTION(NAME, ...) CS_OPTION_##NAME,
+#include "client/cli/options.def"
+#undef CS_OPTION
+    CS_OPTION_COUNT
+} cs_option_id;
+
+/* Sets of options are masks of these. */
+#define CS_OPT(NAME) ((uint64_t)1 << CS_OPTION_##NAME)
+#define CS_OPTS_LIVE (CS_OPT(SERVER) | CS_OPT(ROOM) | CS_OPT(TOKEN) | CS_OPT(NAME))
+#define CS_OPTS_BLEND (CS_OPT(BLEND) | CS_OPT(EASE))
+#define CS_OPTS_VIEW                                                                               \
+    (CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(TRACK) | CS_OPT(PLAYER) |              \
+     CS_OPT(SCALE) | CS_OPT(UP))
+
+typedef struct cs_words {
+    size_t count;
+    const char **word;
+} cs_words;
+
+typedef bool cs_option_FLAG;
+typedef double cs_option_NUMBER, cs_option_WHOLE;
+typedef int cs_option_CHOICE; /* the index of the word */
+typedef const char *cs_option_TEXT;
+typedef cs_words cs_option_LIST;
+
+/* An option that was not given is zero, unless its help names another default. */
+typedef struct cs_options {
+    uint64_t given;
+    const char *command; /* NULL if there is none */
+    cs_words arguments;  /* after the command */
+#define CS_OPTION(NAME, field, spelling, kind, ...) cs_option_##kind field;
+#include "client/cli/options.def"
+#undef CS_OPTION
+} cs_options;
+
+/* Free them whether or not reading succeeds. */
+int cs_options_read(cs_options *options, int argc, char **argv);
+void cs_options_free(cs_options *options);
+
+/* Complains of an option that was given but is not `allowed`. */
+int cs_options_check(const cs_options *options, uint64_t allowed);
+void cs_options_print_help(uint64_t shown);
+
+#endif

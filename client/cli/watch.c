@@ -1,0 +1,117 @@
+/* The commands that print a live room: get and watch. */
+#include "client/cli/commands.h"
+#include "client/cli/session.h"
+#include "proto/json/print.h"
+#include "proto/json/restate.h"
+
+#include <math.h>
+#include <string.h>
+
+int cs_command_get(const cs_options *options) {
+    cs_session session;
+    cs_room room = {0};
+    cs_writer text = {0};
+    int64_t time_us = 0;
+    int status = cs_session_open(&session, options, CAMSYNC_OPEN_RECORDS, 0);
+    if (!status)
+        status = cs_session_room(&session, &room, &time_us);
+    if (!status) {
+        cs_json_print_room(&room, options->room, time_us, &text);
+        status = cs_print(&text);
+    }
+    cs_session_close(&session);
+    cs_room_free(&room);
+    cs_writer_free(&text);
+    return status;
+}
+
+typedef struct watcher {
+    cs_session session;
+    cs_room room; /* as printed so far */
+    uint64_t epoch;
+    cs_writer text;
+    cs_record record;
+} watcher;
+
+static cs_record *made_up(watcher *w, cs_kind kind, const char *name, int64_t time_us,
+                          uint64_t rev) {
+    cs_record_init(&w->record, kind);
+    cs_name_copy(w->record.name, name);
+    w->record.commit_us = w->record.time_us = time_us;
+    w->record.rev = rev;
+    return &w->record;
+}
+
+/* After changes were missed, what has gone meanwhile. */
+static void print_losses(watcher *w, const cs_room *now) {
+    const cs_room *old = &w->room;
+    int64_t time_us = now->time_us;
+    for (size_t i = 0; i < old->camera_count; i++)
+        if (!cs_room_camera(now, old->cameras[i]->name))
+            cs_json_print_cue(made_up(w, CS_REMOVE, old->cameras[i]->name, time_us, now->rev), true,
+                              &w->text);
+    for (size_t i = 0; i < old->rail_count; i++)
+        if (!cs_room_rail(now, old->rails[i]->name))
+            cs_json_print_cue(made_up(w, CS_POINTS, old->rails[i]->name, time_us, now->rev), true,
+                              &w->text);
+    for (size_t i = 0; i < old->roster_count; i++)
+        if (cs_room_roster_index(now, old->roster[i].id) == now->roster_count) {
+            made_up(w, CS_ROSTER, "", time_us, now->rev)->id = old->roster[i].id;
+            cs_json_print_cue(&w->record, true, &w->text);
+        }
+}
+
+static int print_snapshot(watcher *w, cs_bytes bytes, cs_error *error) {
+    /* A blend counts as over only if it is so whatever the error of this side's clock. */
+    const double clock_error = 0.05;
+    const camsync_status *status = &w->session.status;
+    cs_room room = {0};
+    if (cs_snapshot_decode(bytes, &room, error))
+        return error->code;
+    if (w->epoch != status->epoch && w->room.rev) {
+        cs_json_print_cue(made_up(w, CS_RESET, "", 0, 0), false, &w->text);
+        cs_room_free(&w->room);
+    }
+    if (room.rev != w->room.rev) {
+        double now = status->room_time - status->delay - clock_error;
+        cs_json_print_snapshot(&room, llround(now * CS_SECOND), &w->text);
+        print_losses(w, &room);
+    }
+    cs_room_free(&w->room);
+    w->room = room;
+    w->epoch = status->epoch;
+    return CS_OK;
+}
+
+static int print_change(watcher *w, cs_bytes bytes, cs_error *error) {
+    if (cs_room_push(&w->room, bytes, &w->record, error))
+        return error->code;
+    cs_json_print_cue(&w->record, false, &w->text);
+    return cs_room_advance(&w->room, w->room.commit_us) ? cs_fail_memory(error) : CS_OK;
+}
+
+static int print_arrivals(watcher *w) {
+    const void *data;
+    uint32_t size;
+    cs_error error;
+    for (int32_t kind; (kind = camsync_next_record(w->session.client, &data, &size)) > 0;)
+        if ((kind == CAMSYNC_RECORD_SNAPSHOT ? print_snapshot
+                                             : print_change)(w, (cs_bytes){data, size}, &error))
+            return cs_complain(CS_FAILED, "%s", error.text);
+    int status = cs_print(&w->text);
+    cs_flush();
+    return status;
+}
+
+int cs_command_watch(const cs_options *options) {
+    watcher w = {0};
+    int status = cs_session_open(&w.session, options, CAMSYNC_OPEN_RECORDS, 0);
+    double end = cs_seconds() + options->duration;
+    cs_catch_signals();
+    while (!status && !(status = print_arrivals(&w)) && !cs_stopping() && cs_seconds() < end)
+        status = cs_session_wait(&w.session, end - cs_seconds());
+    cs_session_close(&w.session);
+    cs_room_free(&w.room);
+    cs_writer_free(&w.text);
+    return status;
+}
