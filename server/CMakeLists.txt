@@ -1,1 +1,37 @@
-# The daemon.
+option(CAMSYNC_HTTP "Build --http, if libwebsockets is found" ON)
+option(CAMSYNC_OSC "Build --osc, if liblo is found" ON)
+set(CAMSYNC_CONSOLE_DIR "" CACHE PATH "The built console, to embed in camsyncd")
+
+pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
+pkg_check_modules(LO IMPORTED_TARGET liblo)
+pkg_check_modules(LWS libwebsockets)
+
+add_subdirectory(hub)
+
+add_library(cs_server STATIC absent.c address.c daemon.c diagnostics.c filename.c host.c keyfile.c
+                             metrics.c notify.c options.c retention.c store.c)
+target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET)
+
+if(CAMSYNC_OSC AND LO_FOUND)
+  target_sources(cs_server PRIVATE osc.c)
+  target_compile_definitions(cs_server PRIVATE CS_WITH_OSC)
+  target_link_libraries(cs_server PRIVATE PkgConfig::LO)
+endif()
+
+if(CAMSYNC_HTTP AND LWS_FOUND)
+  include(http/assets.cmake)
+  camsync_embed("${CAMSYNC_CONSOLE_DIR}" ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+  file(GLOB http_sources CONFIGURE_DEPENDS http/*.c)
+  target_sources(cs_server PRIVATE ${http_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+  target_include_directories(cs_server SYSTEM PRIVATE ${LWS_INCLUDE_DIRS})
+  # It is loaded when asked for (see http/library.h), under the name that linking would record.
+  find_library(LWS_FILE websockets HINTS ${LWS_LIBRARY_DIRS} REQUIRED)
+  file(REAL_PATH ${LWS_FILE} lws_name)
+  get_filename_component(lws_name ${lws_name} NAME)
+  target_compile_definitions(cs_server PRIVATE CS_WITH_HTTP CS_LWS_NAME="${lws_name}")
+  target_link_libraries(cs_server PRIVATE ${CMAKE_DL_LIBS})
+endif()
+
+add_executable(camsyncd main.c)
+target_compile_definitions(camsyncd PRIVATE CS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(camsyncd PRIVATE cs_server)

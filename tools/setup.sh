@@ -29,7 +29,7 @@ need() {
 # compile FOLDER [CMAKE OPTION]...: configures and builds in FOLDER, under the checkout.
 compile() {
     need gcc libc6-dev cmake ninja-build pkgconf libenet-dev libsodium-dev libcglm-dev \
-        libuv1-dev libjson-c-dev
+        libuv1-dev libjson-c-dev liblo-dev libwebsockets-dev libwebsockets-evlib-uv
     cmake -S "$ROOT" -B "$ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
     cmake --build "$ROOT/$1" >&2
 }

@@ -1,0 +1,61 @@
+#include "server/diagnostics.h"
+
+#include <json-c/json_object.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+enum { STAMP_SIZE = 40, LINE_SIZE = 1024 };
+
+const char *const cs_level_names[] = {"debug", "info", "warning", "error", NULL};
+
+static cs_level least_level = CS_INFO;
+static bool as_json;
+
+void cs_diagnostics_configure(cs_level least, bool json) {
+    least_level = least;
+    as_json = json;
+}
+
+static void stamp_now(char stamp[STAMP_SIZE]) {
+    struct timespec now;
+    struct tm utc;
+    clock_gettime(CLOCK_REALTIME, &now);
+    size_t size = strftime(stamp, STAMP_SIZE, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
+    snprintf(stamp + size, STAMP_SIZE - size, ".%03dZ", (int)(now.tv_nsec / 1000000));
+}
+
+static void print_json(const char *stamp, cs_level level, const char *room, const char *text) {
+    json_object *line = json_object_new_object();
+    if (!line)
+        return;
+    json_object_object_add(line, "time", json_object_new_string(stamp));
+    json_object_object_add(line, "level", json_object_new_string(cs_level_names[level]));
+    if (*room)
+        json_object_object_add(line, "room", json_object_new_string(room));
+    json_object_object_add(line, "message", json_object_new_string(text));
+    const char *json = json_object_to_json_string_ext(line, JSON_C_TO_STRING_NOSLASHESCAPE);
+    if (json)
+        fprintf(stderr, "%s\n", json);
+    json_object_put(line);
+}
+
+void cs_say(cs_level level, const char *room, const char *format, ...) {
+    if (level < least_level)
+        return;
+    char stamp[STAMP_SIZE], name[CS_NAME_SIZE], text[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    snprintf(name, sizeof name, "%s", room ? room : "");
+    cs_text_clean(text);
+    cs_text_clean(name);
+    stamp_now(stamp);
+    if (as_json)
+        print_json(stamp, level, name, text);
+    else if (*name)
+        fprintf(stderr, "%s %s: room \"%s\": %s\n", stamp, cs_level_names[level], name, text);
+    else
+        fprintf(stderr, "%s %s: %s\n", stamp, cs_level_names[level], text);
+}

@@ -1,0 +1,173 @@
+#include "server/http/door.h"
+
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+enum { WAITING_MAX = 512, ACCEPTS_PER_TURN = 32, TICK_MS = 500 };
+
+typedef struct visitor {
+    uv_poll_t poll;
+    cs_door *door;
+    int fd;
+    uint64_t deadline_ms;
+    TAILQ_ENTRY(visitor) link;
+    size_t size;
+    char head[CS_HEAD_MAX + 1];
+} visitor;
+
+struct cs_door {
+    uv_poll_t poll;
+    uv_timer_t timer;
+    int fd;
+    cs_door_handler *handle;
+    void *context;
+    TAILQ_HEAD(, visitor) waiting; /* oldest first */
+    size_t waiting_count;
+};
+
+static void free_owner(uv_handle_t *handle) {
+    free(handle->data);
+}
+
+/* Its memory lasts until the loop's next turn. */
+static void stop_waiting(visitor *each) {
+    TAILQ_REMOVE(&each->door->waiting, each, link);
+    each->door->waiting_count--;
+    uv_close((uv_handle_t *)&each->poll, free_owner);
+}
+
+static void turn_away(visitor *each) {
+    stop_waiting(each);
+    close(each->fd);
+}
+
+/* An offer of HTTP/2 is hidden too: its later requests would not pass through here. */
+static void rewrite(char *head, cs_writer *out) {
+    char *offer = strcasestr(head, "\nupgrade: h2c");
+    if (offer)
+        offer[1] = 'X';
+    size_t path_end = strcspn(head, "?\n");
+    for (size_t at = 0; at < path_end; at++)
+        cs_write_raw(out, head[at] == '%' ? "%25" : &head[at], head[at] == '%' ? 3 : 1);
+    cs_write_raw(out, head + path_end, strlen(head + path_end));
+}
+
+static void hand_on(visitor *each, bool whole) {
+    cs_writer head = {0};
+    stop_waiting(each);
+    if (whole)
+        rewrite(each->head, &head);
+    if (head.failed)
+        close(each->fd);
+    else
+        each->door->handle(each->door->context, each->fd, cs_written(&head));
+    cs_writer_free(&head);
+}
+
+/* The size of the head with its blank line, or 0 if that has not come. */
+static size_t head_size(const char *text, size_t from) {
+    for (const char *at = text + from; (at = strchr(at, '\n')); at++)
+        if (at[1] == '\n' || (at[1] == '\r' && at[2] == '\n'))
+            return (size_t)(at - text) + (at[1] == '\n' ? 2 : 3);
+    return 0;
+}
+
+/* It peeks first, so as to leave the body in the socket. */
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    visitor *each = poll->data;
+    char *fresh = each->head + each->size;
+    (void)events;
+    ssize_t got = recv(each->fd, fresh, CS_HEAD_MAX - each->size, MSG_PEEK);
+    if (got < 0 && status == 0 && (errno == EAGAIN || errno == EINTR))
+        return;
+    fresh[got > 0 ? got : 0] = '\0';
+    size_t end = head_size(each->head, each->size > 2 ? each->size - 2 : 0);
+    size_t wanted = end ? end - each->size : strlen(fresh);
+    if (wanted == 0 || recv(each->fd, fresh, wanted, 0) != (ssize_t)wanted) {
+        turn_away(each);
+        return;
+    }
+    each->head[each->size += wanted] = '\0';
+    if (end || each->size == CS_HEAD_MAX)
+        hand_on(each, end != 0);
+}
+
+static void admit(cs_door *self, int fd) {
+    visitor *each = malloc(sizeof *each);
+    if (!each || uv_poll_init_socket(self->poll.loop, &each->poll, fd)) {
+        free(each);
+        close(fd);
+        return;
+    }
+    if (self->waiting_count == WAITING_MAX) /* so that the silent cannot keep others out */
+        turn_away(TAILQ_FIRST(&self->waiting));
+    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    each->poll.data = each;
+    each->door = self;
+    each->fd = fd;
+    each->size = 0;
+    each->deadline_ms = uv_now(self->poll.loop) + CS_REQUEST_SECONDS * UINT64_C(1000);
+    TAILQ_INSERT_TAIL(&self->waiting, each, link);
+    self->waiting_count++;
+    uv_poll_start(&each->poll, UV_READABLE, on_readable);
+}
+
+static void on_connection(uv_poll_t *poll, int status, int events);
+
+static void on_tick(uv_timer_t *timer) {
+    cs_door *self = timer->data;
+    visitor *oldest;
+    while ((oldest = TAILQ_FIRST(&self->waiting)) && oldest->deadline_ms <= uv_now(timer->loop))
+        turn_away(oldest);
+    if (!oldest)
+        uv_timer_stop(timer);
+    uv_poll_start(&self->poll, UV_READABLE, on_connection);
+}
+
+static void on_connection(uv_poll_t *poll, int status, int events) {
+    cs_door *self = poll->data;
+    (void)status, (void)events;
+    for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
+        int fd = accept4(self->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED)
+            uv_poll_stop(poll); /* out of descriptors: wait for the tick, and do not spin */
+        if (fd < 0)
+            break;
+        admit(self, fd);
+    }
+    if (!uv_is_active((uv_handle_t *)&self->timer))
+        uv_timer_start(&self->timer, on_tick, TICK_MS, TICK_MS);
+}
+
+int cs_door_open(uv_loop_t *loop, cs_address *address, cs_door_handler *handle, void *context,
+                 cs_door **door, cs_error *error) {
+    cs_door *self = malloc(sizeof *self);
+    int fd = self ? cs_address_bind(address, SOCK_STREAM, error) : cs_fail_memory(error);
+    if (fd < 0) {
+        free(self);
+        return fd;
+    }
+    *self = (cs_door){.fd = fd, .handle = handle, .context = context};
+    TAILQ_INIT(&self->waiting);
+    uv_timer_init(loop, &self->timer);
+    uv_poll_init_socket(loop, &self->poll, fd);
+    self->timer.data = self->poll.data = *door = self;
+    uv_poll_start(&self->poll, UV_READABLE, on_connection);
+    return CS_OK;
+}
+
+static void on_poll_closed(uv_handle_t *poll) {
+    uv_close((uv_handle_t *)&((cs_door *)poll->data)->timer, free_owner);
+}
+
+void cs_door_close(cs_door *self) {
+    while (!TAILQ_EMPTY(&self->waiting))
+        turn_away(TAILQ_FIRST(&self->waiting));
+    uv_timer_stop(&self->timer);
+    uv_close((uv_handle_t *)&self->poll, on_poll_closed);
+    close(self->fd);
+}

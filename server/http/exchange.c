@@ -1,0 +1,245 @@
+#include "server/http/exchange.h"
+
+#include "server/diagnostics.h"
+#include "server/http/door.h"
+#include "server/http/origin.h"
+#include "server/http/routes.h"
+#include "server/http/socket.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    RESPONSE_HEAD_SIZE = 2048,
+    /* A body that is too long is still read, up to here: closing on unread bytes resets the
+     * connection, and the client would never see the reason. */
+    DISCARD_MAX = 16 << 20,
+    STALL_SECONDS = 30
+};
+
+typedef enum { READING, ANSWERING, SENDING_BODY } exchange_stage;
+
+typedef struct exchange {
+    exchange_stage stage;
+    cs_http_request request;
+    cs_response response;
+} exchange;
+
+static const char *const common_headers[][2] = {
+    {"connection:", "close"},
+    {"cache-control:", "no-store"},
+    {"x-content-type-options:", "nosniff"},
+    {"referrer-policy:", "no-referrer"},
+    {"cross-origin-resource-policy:", "same-origin"},
+    {"content-security-policy:",
+     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
+     "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; base-uri 'none'; "
+     "form-action 'none'; frame-ancestors 'none'"}};
+
+static const cs_site *site_of(struct lws *wsi) {
+    return cs_lws.context_user(cs_lws.get_context(wsi));
+}
+
+static bool add_header(struct lws *wsi, const char *name, const char *value, uint8_t **at,
+                       uint8_t *end) {
+    return cs_lws.add_http_header_by_name(wsi, (const uint8_t *)name, (const uint8_t *)value,
+                                          (int)strlen(value), at, end) == 0;
+}
+
+static bool send_head(struct lws *wsi, const cs_response *response) {
+    uint8_t head[LWS_PRE + RESPONSE_HEAD_SIZE], *at = head + LWS_PRE, *end = head + sizeof head;
+    char length[24];
+    int64_t size = cs_response_size(response);
+    snprintf(length, sizeof length, "%" PRId64, size);
+    bool ok = cs_lws.add_http_header_status(wsi, response->status, &at, end) == 0 &&
+              add_header(wsi, "content-type:", response->type, &at, end) &&
+              (size < 0 || add_header(wsi, "content-length:", length, &at, end)) &&
+              (!response->header || add_header(wsi, response->header, response->value, &at, end));
+    for (size_t i = 0; i < sizeof common_headers / sizeof *common_headers; i++)
+        ok = ok && add_header(wsi, common_headers[i][0], common_headers[i][1], &at, end);
+    return ok && cs_lws.finalize_write_http_header(wsi, head + LWS_PRE, &at, end) == 0;
+}
+
+/* False at the end, or on failure. */
+static bool send_piece(struct lws *wsi, cs_response *response) {
+    cs_writer piece = {0};
+    cs_error error;
+    cs_write_space(&piece, LWS_PRE);
+    int status = cs_response_next(response, &piece, &error);
+    if (status < 0)
+        cs_say(CS_WARNING, NULL, "a download was cut short: %s", error.text);
+    bool sent = status > 0 &&
+                cs_lws.write(wsi, piece.data + LWS_PRE, piece.size - LWS_PRE, LWS_WRITE_HTTP) >= 0;
+    cs_writer_free(&piece);
+    return sent;
+}
+
+/* Both of libwebsockets' limits: the one that it resets as it likes, and the one that is ours. */
+static void allow_seconds(struct lws *wsi, int seconds) {
+    cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, seconds);
+    cs_lws.set_timer_usecs(wsi, seconds * CS_SECOND);
+}
+
+static int on_writable(struct lws *wsi, exchange *self) {
+    if (self->stage == READING)
+        return 0;
+    if (self->stage == ANSWERING && !send_head(wsi, &self->response))
+        return -1;
+    self->stage = SENDING_BODY;
+    if (self->request.method == CS_HEAD || !send_piece(wsi, &self->response))
+        return -1;
+    allow_seconds(wsi, STALL_SECONDS);
+    cs_lws.callback_on_writable(wsi);
+    return 0;
+}
+
+/* Routes the request, unless it has been refused already. */
+static int answer(struct lws *wsi, exchange *self) {
+    if (self->stage != READING)
+        return 0;
+    if (!self->response.status)
+        cs_route(site_of(wsi), &self->request, &self->response);
+    self->stage = ANSWERING;
+    cs_lws.callback_on_writable(wsi);
+    return 0;
+}
+
+static bool copy_header(struct lws *wsi, enum lws_token_indexes name, char text[CS_HEADER_SIZE]) {
+    *text = '\0';
+    return cs_lws.hdr_copy(wsi, text, CS_HEADER_SIZE, name) >= 0;
+}
+
+static void refuse(cs_response *response, unsigned status, const char *cause) {
+    cs_error error;
+    cs_error_set(&error, CS_E_INVALID, "%s", cause);
+    cs_response_fail(response, status, &error);
+}
+
+static void read_head(struct lws *wsi, cs_http_request *request, cs_response *response) {
+    char *path = NULL;
+    int size = 0, method = cs_lws.http_get_uri_and_method(wsi, &path, &size);
+    request->method = method == LWSHUMETH_GET    ? CS_GET
+                      : method == LWSHUMETH_HEAD ? CS_HEAD
+                      : method == LWSHUMETH_POST ? CS_POST
+                                                 : CS_OTHER_METHOD;
+    snprintf(request->path, sizeof request->path, "%.*s", size, path ? path : "");
+    if (size >= CS_HEADER_SIZE)
+        refuse(response, 414, "the path is too long");
+    else if (!copy_header(wsi, WSI_TOKEN_HOST, request->host) ||
+             !copy_header(wsi, WSI_TOKEN_ORIGIN, request->origin) ||
+             !copy_header(wsi, WSI_TOKEN_HTTP_AUTHORIZATION, request->authorization) ||
+             !copy_header(wsi, WSI_TOKEN_HTTP_CONTENT_TYPE, request->content_type))
+        refuse(response, 431, "Host, Origin, Authorization or Content-Type is too long");
+}
+
+/* How many bytes of body to wait for. */
+static uint64_t read_length(struct lws *wsi, exchange *self) {
+    char text[CS_HEADER_SIZE];
+    uint64_t length = 0;
+    cs_error error;
+    bool stated =
+        copy_header(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH, text) && cs_parse_id(text, &length);
+    if (!stated && self->request.method == CS_POST)
+        refuse(&self->response, 411, "a POST needs a Content-Length; a chunked body is not read");
+    if (stated && length > CS_BODY_MAX) {
+        cs_error_set(&error, CS_E_LIMIT, "the body is %" PRIu64 " bytes long; the limit is %d",
+                     length, CS_BODY_MAX);
+        cs_response_fail(&self->response, 413, &error);
+    }
+    return stated && length <= DISCARD_MAX ? length : 0;
+}
+
+static bool expects_leave(struct lws *wsi) {
+    char text[CS_HEADER_SIZE];
+    return copy_header(wsi, WSI_TOKEN_HTTP_EXPECT, text) && cs_word_is(text, "100-continue");
+}
+
+static int give_leave(struct lws *wsi) {
+    static const char line[] = "HTTP/1.1 100 Continue\r\n\r\n";
+    uint8_t bytes[LWS_PRE + sizeof line];
+    memcpy(bytes + LWS_PRE, line, sizeof line);
+    return cs_lws.write(wsi, bytes + LWS_PRE, sizeof line - 1, LWS_WRITE_HTTP_HEADERS) < 0 ? -1 : 0;
+}
+
+static int on_request(struct lws *wsi, exchange *self) {
+    if (self->stage != READING)
+        return -1;
+    allow_seconds(wsi, CS_REQUEST_SECONDS);
+    read_head(wsi, &self->request, &self->response);
+    bool expects = expects_leave(wsi);
+    if (read_length(wsi, self) == 0 || (expects && self->response.status))
+        return answer(wsi, self);
+    return expects ? give_leave(wsi) : 0;
+}
+
+static int on_body(exchange *self, const void *bytes, size_t size) {
+    if (self->stage == READING && self->request.body.size + size <= CS_BODY_MAX)
+        cs_write_raw(&self->request.body, bytes, size);
+    return 0;
+}
+
+static bool offers_subprotocol(struct lws *wsi) {
+    char offered[CS_HEADER_SIZE], *rest = offered;
+    if (copy_header(wsi, WSI_TOKEN_PROTOCOL, offered))
+        for (const char *each; (each = strsep(&rest, ", "));)
+            if (strcmp(each, CS_SUBPROTOCOL) == 0)
+                return true;
+    return false;
+}
+
+/* A browser lets any page open a WebSocket, so the origin is checked here too. */
+static int on_upgrade(struct lws *wsi, const char *to) {
+    cs_http_request request = {0};
+    cs_response response = {0};
+    cs_error error;
+    read_head(wsi, &request, &response);
+    if (!response.status &&
+        cs_origin_check(request.host, request.origin, site_of(wsi)->hosts, &error))
+        cs_response_fail(&response, 0, &error);
+    if (!response.status && (!cs_word_is(to, "websocket") || strcmp(request.path, "/ws") != 0 ||
+                             !offers_subprotocol(wsi)))
+        refuse(&response, 400, "the WebSocket is at /ws, with the subprotocol " CS_SUBPROTOCOL);
+    if (!response.status)
+        return 0;
+    if (send_head(wsi, &response))
+        send_piece(wsi, &response);
+    cs_response_free(&response);
+    return -1;
+}
+
+static int on_closed(exchange *self) {
+    cs_writer_free(&self->request.body);
+    self->request.body = (cs_writer){0};
+    cs_response_free(&self->response);
+    return 0;
+}
+
+static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *user, void *bytes,
+                    size_t size) {
+    if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
+        return on_upgrade(wsi, bytes);
+    if (!user)
+        return 0;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP:
+        return on_request(wsi, user);
+    case LWS_CALLBACK_HTTP_BODY:
+        return on_body(user, bytes, size);
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION:
+        return answer(wsi, user);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return on_writable(wsi, user);
+    case LWS_CALLBACK_TIMER:
+        return -1;
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP:
+        return on_closed(user);
+    default:
+        return 0;
+    }
+}
+
+const struct lws_protocols cs_exchange_protocol = {.name = "http",
+                                                   .callback = on_event,
+                                                   .per_session_data_size = sizeof(exchange),
+                                                   .tx_packet_size = 64 << 10};

@@ -1,0 +1,45 @@
+/* A request as the routes see it, and their answer. Nothing here knows libwebsockets. */
+#ifndef CS_RESPONSE_H
+#define CS_RESPONSE_H
+
+#include "server/filename.h"
+#include "server/hub/archive.h"
+
+enum { CS_HEADER_SIZE = 512, CS_BODY_MAX = 64 << 10 };
+
+typedef enum { CS_GET, CS_HEAD, CS_POST, CS_OTHER_METHOD } cs_method;
+
+/* A header that is absent is empty. */
+typedef struct cs_http_request {
+    cs_method method;
+    char path[CS_HEADER_SIZE]; /* as it was sent: not decoded */
+    char host[CS_HEADER_SIZE], origin[CS_HEADER_SIZE];
+    char authorization[CS_HEADER_SIZE], content_type[CS_HEADER_SIZE];
+    cs_writer body;
+} cs_http_request;
+
+/* Its body is one of `fixed`, `text` and `archive`. */
+typedef struct cs_response {
+    unsigned status;
+    const char *type;
+    const char *header;         /* one more, with its colon; or NULL */
+    char value[CS_HEADER_SIZE]; /* of that header */
+    cs_bytes fixed;             /* outlives the response */
+    cs_writer text;
+    cs_archive *archive;
+    bool as_cues;  /* the archive goes as a cue sheet */
+    uint64_t sent; /* of `fixed`, `text`, or an archive that goes as it is */
+} cs_response;
+
+void cs_response_free(cs_response *response);
+void cs_response_print(cs_response *response, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Replaces the response with the error as JSON. A `status` of 0 is the one that suits its code. */
+void cs_response_fail(cs_response *response, unsigned status, const cs_error *error);
+
+/* Negative if it is not known before the end. */
+int64_t cs_response_size(const cs_response *response);
+/* Appends the next piece of the body. Returns 1, 0 at the end, or an error. */
+int cs_response_next(cs_response *response, cs_writer *piece, cs_error *error);
+
+#endif

@@ -1,0 +1,96 @@
+#include "server/hub/archive.h"
+
+#include "server/hub/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct cs_archive {
+    cs_store store;
+    void *file; /* a handle of its own */
+    uint64_t size;
+    cs_log log;
+};
+
+static int64_t read_file(void *context, uint64_t offset, void *buffer, size_t size) {
+    const cs_archive *archive = context;
+    return archive->store.read(archive->file, offset, buffer, size);
+}
+
+static uint64_t visible_size(void *context) {
+    return cs_archive_size(context);
+}
+
+static int cut_after(cs_archive *archive, int64_t limit_us, cs_error *error) {
+    cs_log *log = &archive->log;
+    cs_frame frame;
+    int result = cs_log_find(log, limit_us, UINT64_MAX, error);
+    if (result)
+        return result;
+    do
+        result = cs_log_next(log, &frame, error);
+    while (result > 0 && frame.commit_us <= limit_us);
+    archive->size = result > 0 ? frame.offset : log->offset;
+    cs_log_close(log); /* it has read ahead, past the cut */
+    log->offset = log->first;
+    return result < 0 ? result : CS_OK;
+}
+
+static int open_log(cs_archive *archive, const char *room, int64_t limit_us, cs_error *error) {
+    int result = archive->store.open(archive->store.context, room, &archive->file, error);
+    if (result <= 0) {
+        archive->file = NULL;
+        return result ? result
+                      : cs_fail(error, CS_E_NOT_FOUND,
+                                "room \"%s\" has no log: nothing has been stored in it", room);
+    }
+    result = cs_log_open(&archive->log, (cs_source){archive, read_file, visible_size}, error);
+    return result ? result : cut_after(archive, limit_us, error);
+}
+
+int cs_archive_open(cs_hub *hub, const cs_grant *grant, const char *room, cs_archive **archive,
+                    cs_error *error) {
+    cs_venue *venue = NULL;
+    int result = cs_hub_enter(hub, grant, room, &venue, error);
+    if (result)
+        return result;
+    cs_archive *made = malloc(sizeof *made);
+    if (!made)
+        return cs_fail_memory(error);
+    *made = (cs_archive){.store = hub->config.store, .size = venue->journal.size};
+    int64_t limit_us = cs_journal_time(&venue->journal, hub->now_us) - grant->min_delay_us;
+    if ((result = open_log(made, room, limit_us, error)))
+        cs_archive_close(made);
+    else
+        *archive = made;
+    return result;
+}
+
+void cs_archive_close(cs_archive *archive) {
+    if (!archive)
+        return;
+    if (archive->file)
+        archive->store.close(archive->file);
+    cs_log_close(&archive->log);
+    free(archive);
+}
+
+uint64_t cs_archive_size(const cs_archive *archive) {
+    return archive->size;
+}
+
+int cs_archive_read(cs_archive *archive, uint64_t offset, void *buffer, size_t size,
+                    cs_error *error) {
+    if (offset + size > archive->size || read_file(archive, offset, buffer, size) != (int64_t)size)
+        return cs_fail(error, CS_E_STORAGE, "the log cannot be read at offset %" PRIu64, offset);
+    return CS_OK;
+}
+
+int cs_archive_next(cs_archive *archive, cs_record *record, cs_error *error) {
+    cs_frame frame;
+    int result;
+    while ((result = cs_log_next(&archive->log, &frame, error)) > 0)
+        if (frame.kind == CS_FRAME_RECORD)
+            return cs_record_decode(frame.body, record, error) ? CS_E_DAMAGED : 1;
+    return result;
+}

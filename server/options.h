@@ -1,0 +1,26 @@
+/* The daemon's flags, and the environment variables that stand for them. */
+#ifndef CS_OPTIONS_H
+#define CS_OPTIONS_H
+
+#include "server/address.h"
+#include "server/hub/hub.h"
+
+#include <stdio.h>
+
+/* Texts point into the arguments and the environment, and are NULL if not given. */
+typedef struct cs_options {
+    cs_address listen, http, osc;
+    const char *data, *key, *http_hosts;
+    bool insecure, osc_insecure, help, version;
+    cs_hub_limits limits;
+    double retain_seconds, retain_bytes; /* 0: no limit */
+    int log_level, log_format;
+} cs_options;
+
+enum { CS_FORMAT_TEXT, CS_FORMAT_JSON };
+
+/* `arguments` leaves out the program's name and ends in NULL. Refuses an unsafe address. */
+int cs_options_parse(char *const *arguments, cs_options *options, cs_error *error);
+void cs_options_print_help(FILE *out);
+
+#endif

@@ -1,0 +1,189 @@
+#include "server/retention.h"
+
+#include "server/diagnostics.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { SWEEP_EVERY_MS = 10000, DELETIONS_PER_TURN = 16 };
+
+typedef struct entry {
+    double changed; /* Unix seconds */
+    off_t size;
+    char *name;
+} entry;
+
+/* A sweep lists the folder off the loop, then deletes on it, where rooms cannot come into use. */
+struct cs_retention {
+    cs_folder *folder;
+    const cs_hub *hub;
+    cs_metrics *metrics;
+    double most_seconds, most_bytes;
+    uv_timer_t timer;
+    uv_work_t work;
+    uv_mutex_t folder_lock; /* held while listing; `folder` is NULL once stopped */
+    bool listing;
+    cs_writer entries; /* oldest first */
+    size_t next;
+    double total_bytes;
+};
+
+static double changed_at(const struct stat *status) {
+    return (double)status->st_mtim.tv_sec + (double)status->st_mtim.tv_nsec / 1e9;
+}
+
+static size_t entry_count(const cs_retention *self) {
+    return self->entries.size / sizeof(entry);
+}
+
+static entry *entry_at(const cs_retention *self, size_t index) {
+    return (entry *)self->entries.data + index;
+}
+
+static void forget_entries(cs_retention *self) {
+    for (size_t i = 0; i < entry_count(self); i++)
+        free(entry_at(self, i)->name);
+    cs_writer_free(&self->entries);
+    self->entries = (cs_writer){0};
+    self->next = 0;
+    self->total_bytes = 0;
+}
+
+static bool look_at(const cs_retention *self, const char *name, struct stat *status) {
+    return fstatat(cs_folder_descriptor(self->folder), name, status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISREG(status->st_mode);
+}
+
+static void add_entry(void *context, const char *name, cs_file_kind kind, const char *room) {
+    cs_retention *self = context;
+    struct stat status;
+    (void)kind, (void)room;
+    char *copy = look_at(self, name, &status) ? strdup(name) : NULL;
+    entry *added = copy ? (entry *)cs_write_space(&self->entries, sizeof *added) : NULL;
+    if (!added) {
+        free(copy);
+        return;
+    }
+    *added = (entry){changed_at(&status), status.st_size, copy};
+    self->total_bytes += (double)status.st_size;
+}
+
+static int older_first(const void *a, const void *b) {
+    const entry *first = a, *second = b;
+    return (first->changed > second->changed) - (first->changed < second->changed);
+}
+
+static void list_off_the_loop(uv_work_t *work) {
+    cs_retention *self = work->data;
+    cs_error error;
+    uv_mutex_lock(&self->folder_lock);
+    if (self->folder && cs_folder_each(self->folder, add_entry, self, &error))
+        cs_say(CS_WARNING, NULL, "retention: %s", error.text);
+    uv_mutex_unlock(&self->folder_lock);
+    if (entry_count(self))
+        qsort(self->entries.data, entry_count(self), sizeof(entry), older_first);
+}
+
+/* The flag that condemns a file, or NULL. */
+static const char *verdict(const cs_retention *self, const entry *file) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double age = (double)now.tv_sec + (double)now.tv_nsec / 1e9 - file->changed;
+    if (self->most_seconds > 0 && age > self->most_seconds)
+        return "--retain-age";
+    return self->most_bytes > 0 && self->total_bytes > self->most_bytes ? "--retain-size" : NULL;
+}
+
+static void delete_if_unused(cs_retention *self, const entry *file, const char *flag) {
+    char room[CS_NAME_SIZE];
+    struct stat status;
+    if (cs_filename_parse(file->name, room) == CS_FILE_LOG && cs_hub_room_in_use(self->hub, room))
+        return;
+    if (!look_at(self, file->name, &status) || changed_at(&status) != file->changed)
+        return;
+    if (unlinkat(cs_folder_descriptor(self->folder), file->name, 0)) {
+        cs_say(CS_WARNING, room, "cannot delete %s: %s", file->name, strerror(errno));
+        return;
+    }
+    cs_say(CS_INFO, room, "deleted %s, under %s", file->name, flag);
+    self->total_bytes -= (double)file->size;
+    self->metrics->logs_expired++;
+}
+
+static void start_sweep(uv_timer_t *timer);
+
+static void sweep_later(cs_retention *self) {
+    double wait_ms = self->most_seconds > 0 ? self->most_seconds * 500 : SWEEP_EVERY_MS;
+    uv_timer_start(&self->timer, start_sweep, (uint64_t)fmin(fmax(wait_ms, 100), SWEEP_EVERY_MS),
+                   0);
+}
+
+static void delete_some(uv_timer_t *timer) {
+    cs_retention *self = timer->data;
+    const char *flag;
+    for (int done = 0; self->next < entry_count(self); done++) {
+        if (done == DELETIONS_PER_TURN) {
+            uv_timer_start(timer, delete_some, 1, 0);
+            return;
+        }
+        const entry *file = entry_at(self, self->next++);
+        if (!(flag = verdict(self, file)))
+            break;
+        delete_if_unused(self, file, flag);
+    }
+    forget_entries(self);
+    sweep_later(self);
+}
+
+static void on_closed(uv_handle_t *timer) {
+    cs_retention *self = timer->data;
+    forget_entries(self);
+    uv_mutex_destroy(&self->folder_lock);
+    free(self);
+}
+
+static void on_listed(uv_work_t *work, int status) {
+    cs_retention *self = work->data;
+    (void)status;
+    self->listing = false;
+    if (self->folder)
+        delete_some(&self->timer);
+    else
+        uv_close((uv_handle_t *)&self->timer, on_closed);
+}
+
+static void start_sweep(uv_timer_t *timer) {
+    cs_retention *self = timer->data;
+    self->listing = true;
+    uv_queue_work(timer->loop, &self->work, list_off_the_loop, on_listed);
+}
+
+cs_retention *cs_retention_start(uv_loop_t *loop, cs_folder *folder, const cs_hub *hub,
+                                 double most_seconds, double most_bytes, cs_metrics *metrics) {
+    cs_retention *self = malloc(sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (cs_retention){.folder = folder,
+                           .hub = hub,
+                           .metrics = metrics,
+                           .most_seconds = most_seconds,
+                           .most_bytes = most_bytes};
+    uv_mutex_init(&self->folder_lock);
+    uv_timer_init(loop, &self->timer);
+    self->timer.data = self->work.data = self;
+    sweep_later(self); /* after a restart, the viewers of a quiet room get time to come back */
+    return self;
+}
+
+void cs_retention_stop(cs_retention *self) {
+    uv_mutex_lock(&self->folder_lock);
+    self->folder = NULL;
+    uv_mutex_unlock(&self->folder_lock);
+    if (!self->listing)
+        uv_close((uv_handle_t *)&self->timer, on_closed);
+}
