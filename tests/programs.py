@@ -57,9 +57,11 @@ class Daemon:
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        status = self.process.wait(20)
-        self.process.stdout.close()
-        return status
+        try:
+            return self.process.wait(20)
+        finally:
+            self.process.kill()
+            self.process.stdout.close()
 
     def finish(self):
         if not self.process.stdout.closed:

@@ -45,14 +45,26 @@ static void turn_away(visitor *each) {
     close(each->fd);
 }
 
-/* An offer of HTTP/2 is hidden too: its later requests would not pass through here. */
+/* A server may ignore an offer to upgrade. Requests in HTTP/2 would not pass through here. */
+static void hide_upgrades_but_websocket(char *head) {
+    static const char name[] = "\nupgrade:";
+    for (char *at = head; (at = strcasestr(at, name)); at++) {
+        const char *value = at + strlen(name) + strspn(at + strlen(name), " ");
+        if (strncasecmp(value, "websocket\r\n", 11) != 0)
+            at[1] = 'X';
+    }
+}
+
 static void rewrite(char *head, cs_writer *out) {
-    char *offer = strcasestr(head, "\nupgrade: h2c");
-    if (offer)
-        offer[1] = 'X';
+    hide_upgrades_but_websocket(head);
     size_t path_end = strcspn(head, "?\n");
     for (size_t at = 0; at < path_end; at++)
-        cs_write_raw(out, head[at] == '%' ? "%25" : &head[at], head[at] == '%' ? 3 : 1);
+        if (head[at] == '%')
+            cs_write_raw(out, "%25", 3);
+        else if (head[at] == '.' && at && head[at - 1] == '/')
+            cs_write_raw(out, "%252E", 5);
+        else
+            cs_write_raw(out, &head[at], 1);
     cs_write_raw(out, head + path_end, strlen(head + path_end));
 }
 
@@ -76,7 +88,8 @@ static size_t head_size(const char *text, size_t from) {
     return 0;
 }
 
-/* It peeks first, so as to leave the body in the socket. */
+/* It peeks first, to leave the body in the socket, and with it the head's last byte: given a whole
+ * head in advance, libwebsockets reads it a second time as the body, for ever. */
 static void on_readable(uv_poll_t *poll, int status, int events) {
     visitor *each = poll->data;
     char *fresh = each->head + each->size;
@@ -86,8 +99,8 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
         return;
     fresh[got > 0 ? got : 0] = '\0';
     size_t end = head_size(each->head, each->size > 2 ? each->size - 2 : 0);
-    size_t wanted = end ? end - each->size : strlen(fresh);
-    if (wanted == 0 || recv(each->fd, fresh, wanted, 0) != (ssize_t)wanted) {
+    size_t wanted = end ? end - 1 - each->size : strlen(fresh);
+    if (wanted ? recv(each->fd, fresh, wanted, 0) != (ssize_t)wanted : !end) {
         turn_away(each);
         return;
     }

@@ -17,10 +17,8 @@ enum {
     STALL_SECONDS = 30
 };
 
-typedef enum { READING, ANSWERING, SENDING_BODY } exchange_stage;
-
 typedef struct exchange {
-    exchange_stage stage;
+    bool answered;
     cs_http_request request;
     cs_response response;
 } exchange;
@@ -55,6 +53,8 @@ static bool send_head(struct lws *wsi, const cs_response *response) {
               add_header(wsi, "content-type:", response->type, &at, end) &&
               (size < 0 || add_header(wsi, "content-length:", length, &at, end)) &&
               (!response->header || add_header(wsi, response->header, response->value, &at, end));
+    /* Before an upgrade, libwebsockets has not read the request's version, and says 1.0. */
+    head[LWS_PRE + strlen("HTTP/1.")] = '1';
     for (size_t i = 0; i < sizeof common_headers / sizeof *common_headers; i++)
         ok = ok && add_header(wsi, common_headers[i][0], common_headers[i][1], &at, end);
     return ok && cs_lws.finalize_write_http_header(wsi, head + LWS_PRE, &at, end) == 0;
@@ -81,11 +81,8 @@ static void allow_seconds(struct lws *wsi, int seconds) {
 }
 
 static int on_writable(struct lws *wsi, exchange *self) {
-    if (self->stage == READING)
+    if (!self->answered)
         return 0;
-    if (self->stage == ANSWERING && !send_head(wsi, &self->response))
-        return -1;
-    self->stage = SENDING_BODY;
     if (self->request.method == CS_HEAD || !send_piece(wsi, &self->response))
         return -1;
     allow_seconds(wsi, STALL_SECONDS);
@@ -95,13 +92,12 @@ static int on_writable(struct lws *wsi, exchange *self) {
 
 /* Routes the request, unless it has been refused already. */
 static int answer(struct lws *wsi, exchange *self) {
-    if (self->stage != READING)
+    if (self->answered)
         return 0;
     if (!self->response.status)
         cs_route(site_of(wsi), &self->request, &self->response);
-    self->stage = ANSWERING;
-    cs_lws.callback_on_writable(wsi);
-    return 0;
+    self->answered = true;
+    return send_head(wsi, &self->response) ? on_writable(wsi, self) : -1;
 }
 
 static bool copy_header(struct lws *wsi, enum lws_token_indexes name, char text[CS_HEADER_SIZE]) {
@@ -141,6 +137,8 @@ static uint64_t read_length(struct lws *wsi, exchange *self) {
         copy_header(wsi, WSI_TOKEN_HTTP_CONTENT_LENGTH, text) && cs_parse_id(text, &length);
     if (!stated && self->request.method == CS_POST)
         refuse(&self->response, 411, "a POST needs a Content-Length; a chunked body is not read");
+    if (stated && length && cs_only_reads(&self->request))
+        refuse(&self->response, 400, "a GET has no body");
     if (stated && length > CS_BODY_MAX) {
         cs_error_set(&error, CS_E_LIMIT, "the body is %" PRIu64 " bytes long; the limit is %d",
                      length, CS_BODY_MAX);
@@ -162,7 +160,7 @@ static int give_leave(struct lws *wsi) {
 }
 
 static int on_request(struct lws *wsi, exchange *self) {
-    if (self->stage != READING)
+    if (self->answered)
         return -1;
     allow_seconds(wsi, CS_REQUEST_SECONDS);
     read_head(wsi, &self->request, &self->response);
@@ -173,7 +171,7 @@ static int on_request(struct lws *wsi, exchange *self) {
 }
 
 static int on_body(exchange *self, const void *bytes, size_t size) {
-    if (self->stage == READING && self->request.body.size + size <= CS_BODY_MAX)
+    if (!self->answered && self->request.body.size + size <= CS_BODY_MAX)
         cs_write_raw(&self->request.body, bytes, size);
     return 0;
 }

@@ -18,6 +18,10 @@ typedef struct cs_http_request {
     cs_writer body;
 } cs_http_request;
 
+static inline bool cs_only_reads(const cs_http_request *request) {
+    return request->method == CS_GET || request->method == CS_HEAD;
+}
+
 /* Its body is one of `fixed`, `text` and `archive`. */
 typedef struct cs_response {
     unsigned status;

@@ -169,17 +169,13 @@ static int refuse_method(call *self, const char *allowed) {
     return CS_OK;
 }
 
-static bool only_reads(const cs_http_request *request) {
-    return request->method == CS_GET || request->method == CS_HEAD;
-}
-
 static int check_origin(call *self) {
     const cs_http_request *request = self->request;
     return cs_origin_check(request->host, request->origin, self->site->hosts, &self->error);
 }
 
 static int follow(call *self, const route *found, const char *room) {
-    handler *handle = only_reads(self->request)          ? found->get
+    handler *handle = cs_only_reads(self->request)       ? found->get
                       : self->request->method == CS_POST ? found->post
                                                          : NULL;
     if (!found->open && (check_origin(self) || authorize(self) < 0))
@@ -204,7 +200,7 @@ static int dispatch(call *self) {
         return self->error.code;
     if (*path != '/' || !cs_asset_serve(path, self->response))
         return cs_fail(&self->error, CS_E_NOT_FOUND, "there is nothing at %.150s", path);
-    return only_reads(self->request) ? CS_OK : refuse_method(self, "GET, HEAD");
+    return cs_only_reads(self->request) ? CS_OK : refuse_method(self, "GET, HEAD");
 }
 
 void cs_route(const cs_site *site, const cs_http_request *request, cs_response *response) {
