@@ -1,0 +1,23 @@
+#ifndef TESTS_FORMATS_TEXT_H
+#define TESTS_FORMATS_TEXT_H
+
+#include "proto/bytes.h"
+#include "tests/check.h"
+
+static inline cs_bytes bytes_of(const char *text) {
+    return (cs_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static inline void append(cs_writer *writer, const char *text) {
+    cs_write_raw(writer, text, strlen(text));
+}
+
+/* What has been written, as a string that lasts until the next write. */
+static inline const char *string_in(cs_writer *writer) {
+    cs_write_raw(writer, "", 1);
+    require(!writer->failed);
+    writer->size--;
+    return (const char *)writer->data;
+}
+
+#endif
