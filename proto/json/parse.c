@@ -74,10 +74,10 @@ static size_t count_keys(json_object *json) {
     return count;
 }
 
-static int check_parsed(json_tokener *tokener, cs_bytes text, json_object *json, cs_error *error) {
+static int check_parsed(json_tokener *tokener, cs_bytes text, size_t used, json_object *json,
+                        cs_error *error) {
     const char *start = (const char *)text.data;
     enum json_tokener_error problem = json_tokener_get_error(tokener);
-    size_t used = json_tokener_get_parse_end(tokener);
     if (problem == json_tokener_continue)
         return cs_fail(error, CS_E_INVALID, "broken JSON: it ends before its object is closed");
     if (problem != json_tokener_success)
@@ -110,7 +110,10 @@ int cs_json_parse(cs_bytes text, json_object **object, cs_error *error) {
     if (!tokener)
         return cs_fail_memory(error);
     json_object *json = json_tokener_parse_ex(tokener, (const char *)text.data, (int)text.size);
-    int status = check_parsed(tokener, text, json, error);
+    size_t used = json_tokener_get_parse_end(tokener);
+    if (json_tokener_get_error(tokener) == json_tokener_continue)
+        json = json_tokener_parse_ex(tokener, "\n", 1); /* ends a // comment */
+    int status = check_parsed(tokener, text, used, json, error);
     json_tokener_free(tokener);
     if (status)
         json_object_put(json);
