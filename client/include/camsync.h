@@ -158,8 +158,9 @@ enum {
 
 enum {
     CAMSYNC_OPEN_NO_DELAY = 1, /* a `delay` of 0 means 0, not the default */
-    CAMSYNC_OPEN_RECORDS = 2,  /* keep what arrives for camsync_next_record */
-    CAMSYNC_OPEN_PEERS = 4     /* be told who else is connected */
+    CAMSYNC_OPEN_RECORDS = 2,  /* not for a replay: keep what arrives for camsync_next_record */
+    CAMSYNC_OPEN_PEERS = 4,    /* be told who else is connected */
+    CAMSYNC_OPEN_ROOMS = 8     /* be told, on joining, of the daemon's rooms */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
@@ -388,6 +389,18 @@ CAMSYNC_API int32_t camsync_roster_at(camsync_client *client, uint32_t index, ui
 CAMSYNC_API int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role,
                                     char *name);
 
+typedef struct camsync_room_info {
+    uint32_t size;
+    uint32_t viewers; /* not counting this client */
+    uint64_t rev;
+    double time;
+    char name[CAMSYNC_NAME_SIZE];
+} camsync_room_info;
+
+/* With CAMSYNC_OPEN_ROOMS: the rooms in the daemon's memory that the token opens. */
+CAMSYNC_API int32_t camsync_room_at(camsync_client *client, uint32_t index,
+                                    camsync_room_info *info);
+
 /* A parameter's id from its name, in any letter case. */
 CAMSYNC_API int32_t camsync_param_id(const char *name);
 
@@ -555,6 +568,8 @@ CAMSYNC_API int32_t camsync_next_record(camsync_client *client, const void **dat
 
 /* Tokens, for a game's backend ----------------------------------------------------------------- */
 
+enum { CAMSYNC_GRANT_ALL_ROOMS = 1 /* with no `room`: for whoever runs the daemon */ };
+
 typedef struct camsync_grant {
     uint32_t size;
     int32_t role;     /* CAMSYNC_ROLE_ */
@@ -562,6 +577,8 @@ typedef struct camsync_grant {
     const char *name; /* recorded in the log as `by`; may be NULL */
     double ttl;       /* seconds from now until it expires; default 12 hours */
     double min_delay; /* a viewer is sent nothing newer than this many seconds */
+    uint32_t flags;   /* CAMSYNC_GRANT_ */
+    uint32_t reserved;
 } camsync_grant;
 
 /* `key` and `token` take CAMSYNC_TOKEN_SIZE bytes. `keys` is the text of the daemon's key file. */

@@ -1,0 +1,79 @@
+/* Players in, poses out. */
+#include "client/core/client.h"
+
+int32_t camsync_put_player(camsync_client *client, const camsync_player *player) {
+    if (!client)
+        return CS_E_INVALID;
+    if (!player)
+        return cs_fail(&client->error, CS_E_INVALID, "the player is NULL");
+    if (client->axes == CAMSYNC_AXES_GLTF)
+        return cs_stage_put(client->stage, player, &client->error);
+    camsync_player converted = *player;
+    cs_axes_player_in(client->axes, &converted);
+    return cs_stage_put(client->stage, &converted, &client->error);
+}
+
+int32_t camsync_remove_player(camsync_client *client, uint64_t id) {
+    return client ? cs_stage_remove(client->stage, id, &client->error) : CS_E_INVALID;
+}
+
+int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user) {
+    if (!client)
+        return CS_E_INVALID;
+    client->walls = (cs_engine_cast){client->axes, cast, user};
+    cs_stage_set_walls(client->stage, cast ? cs_axes_cast : NULL, &client->walls);
+    return CS_OK;
+}
+
+/* In an empty room, the camera that this client has just made will be the program. */
+static uint32_t foresee_program(camsync_client *client, cs_seat **seats, double *weights) {
+    for (uint32_t i = 0; i < client->seat_count; i++)
+        if (cs_seat_camera(client->seats[i])) {
+            seats[0] = client->seats[i];
+            weights[0] = 1;
+            return 1;
+        }
+    return 0;
+}
+
+uint32_t cs_program_layers(camsync_client *client, cs_seat **seats, double *weights) {
+    const cs_room *view = &client->view;
+    uint32_t count = 0;
+    if (!client->playing || client->seats_broken)
+        return 0;
+    if (!view->take_count)
+        return foresee_program(client, seats, weights);
+    for (uint32_t i = cs_room_first_take(view, client->play_us); i < view->take_count; i++) {
+        seats[count] = client->takes[i];
+        weights[count] = count ? cs_blend_weight(&view->takes[i].blend, client->play_us) : 1;
+        count++;
+    }
+    if (count > 1)
+        weights[count - 1] *= 1 - cs_fade_left(&client->take_fade, client->play_us);
+    return count;
+}
+
+int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
+                      camsync_pose *pose) {
+    if (!client)
+        return CS_E_INVALID;
+    if (!pose || !(aspect >= 0.01 && aspect <= 100))
+        return cs_fail(&client->error, CS_E_INVALID,
+                       "camsync_solve needs a pose, and an aspect from 0.01 to 100, not %g",
+                       aspect);
+    cs_seat *seats[CS_LAYERS_MAX];
+    double weights[CS_LAYERS_MAX] = {1};
+    uint32_t count = camera ? 0 : cs_program_layers(client, seats, weights);
+    if (!count && (seats[0] = cs_seat_shown(client, camera)))
+        count = 1;
+    cs_mix_layer layers[CS_LAYERS_MAX];
+    for (uint32_t i = 0; i < count; i++) {
+        cs_seat_ready(client, seats[i]);
+        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i]};
+    }
+    cs_stage_solve(client->stage, layers, count, aspect, pose);
+    pose->time = client->play_us / CS_SECOND;
+    pose->flags |= (count ? CAMSYNC_POSE_READY : 0) | (count > 1 ? CAMSYNC_POSE_BLENDING : 0);
+    cs_axes_pose_out(client->axes, pose);
+    return count ? CS_OK : CS_E_NOT_READY;
+}
