@@ -49,8 +49,6 @@ static void connect_peer(void *context) {
         return;
     enet_peer_timeout(pipe->peer, 0, TIMEOUT_MS, TIMEOUT_MS);
     enet_peer_ping_interval(pipe->peer, PING_MS);
-    /* Otherwise ENet drops unreliable packets by itself whenever a round trip is slow. */
-    pipe->peer->packetThrottleDeceleration = 0;
 }
 
 static void release_packet(enet_pipe *pipe) {
@@ -84,6 +82,11 @@ static bool poll_event(void *context, cs_pipe_event *event) {
     } else if (got.type == ENET_EVENT_TYPE_DISCONNECT) {
         pipe->peer = NULL;
         event->type = CS_PIPE_CLOSED;
+    } else {
+        /* Otherwise ENet drops unreliable packets by itself whenever a round trip is slow. It
+         * cannot be set sooner: ENet's handshake checks that the two ends agree on it. */
+        got.peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+        got.peer->packetThrottleDeceleration = 0;
     }
     return true;
 }
