@@ -16,7 +16,5 @@ endforeach()
 
 if(CAMSYNC_PROGRAMS)
   add_subdirectory(formats)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/native)
-    add_subdirectory(cli)
-  endif()
+  add_subdirectory(cli)
 endif()

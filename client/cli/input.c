@@ -103,14 +103,15 @@ static int load(cs_recording *recording) {
     recording->file = -1;
     if (status || cs_log_has_magic(cs_written(&recording->memory)))
         return status;
+    if (!recording->memory.size)
+        return cs_complain(CS_BAD_INPUT, "%s: not a camsync log, nor a cue sheet: it is empty",
+                           recording->path);
     cs_writer text = recording->memory;
     cs_fault fault;
     recording->memory = (cs_writer){0};
     status = narrow(&text);
     if (!status && cs_sheet_read(cs_written(&text), &recording->memory, &fault))
         status = cs_input_fault(recording->path, &fault);
-    if (!status && !text.size)
-        cs_warn("%s is empty", recording->path);
     cs_writer_free(&text);
     return status;
 }
