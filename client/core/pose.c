@@ -1,5 +1,5 @@
 /* Poses in the forms that engines and renderers take, and the fit for a game's own shapes. */
-#include "client/core/axes.h"
+#include "client/core/client.h"
 #include "client/solver/fit.h"
 
 #include <cglm/mat4.h>
@@ -8,7 +8,7 @@
 #include <cglm/clipspace/persp_rh_zo.h>
 #include <string.h>
 
-#define refuse(...) cs_fail(NULL, CS_E_INVALID, __VA_ARGS__)
+#define refuse(...) cs_fail(cs_thread_error(), CS_E_INVALID, __VA_ARGS__)
 
 static int check_pose(const camsync_pose *pose, const void *result) {
     if (!pose || !result)
@@ -23,8 +23,8 @@ static int check_pose(const camsync_pose *pose, const void *result) {
 static int check_lens(double fov, double aspect) {
     if (!(fov >= CS_FOV_MIN && fov <= CS_FOV_MAX))
         return refuse("the pose's fov is %g; it must be from 1 to 179", fov);
-    if (!(aspect >= 1e-3 && aspect <= 1e3))
-        return refuse("the pose's aspect is %g; it must be from 0.001 to 1000", aspect);
+    if (!(aspect >= 0.01 && aspect <= 100))
+        return refuse("the pose's aspect is %g; it must be from 0.01 to 100", aspect);
     return CS_OK;
 }
 
@@ -157,8 +157,8 @@ static int check_range(cs_param_id id, double value) {
 }
 
 static int read_area(const camsync_framing *framing, double aspect, cs_area *area) {
-    if (!framing || framing->size < sizeof *framing)
-        return refuse("set the framing's size to sizeof(camsync_framing)");
+    if (CS_CHECK_STRUCT(framing, camsync_framing, cs_thread_error()) != CS_OK)
+        return CS_E_INVALID;
     if (framing->fit != CAMSYNC_FIT_MOVE && framing->fit != CAMSYNC_FIT_ZOOM)
         return refuse("fit must be CAMSYNC_FIT_MOVE or CAMSYNC_FIT_ZOOM");
     double frame = framing->frame == 0 ? 1 : framing->frame;

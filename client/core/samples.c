@@ -154,6 +154,16 @@ cs_vec cs_sample_bone(const cs_sample *sample, cs_bone bone) {
     return sample->bones[bone];
 }
 
+double cs_sample_moved(const cs_sample *from, const cs_sample *to) {
+    double total = 0, count = 0;
+    for (uint32_t bone = 0, mask = from->mask & to->mask; mask; bone++, mask >>= 1)
+        if (mask & 1) {
+            total += cs_length(cs_sub(to->bones[bone], from->bones[bone]));
+            count++;
+        }
+    return count > 0 && from->warps == to->warps ? total / count : 0;
+}
+
 /* The cylinder hangs from the highest bone given, by where that bone is on a standing figure. */
 void cs_sample_pillar(const cs_sample *sample, cs_pillar *pillar) {
     static const double below_top[CS_BONE_COUNT] = {

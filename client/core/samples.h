@@ -31,6 +31,8 @@ bool cs_samples_show(cs_samples *samples, double dt, const double *game_time, cs
 
 /* The bone, or the one that stands in for it. */
 cs_vec cs_sample_bone(const cs_sample *sample, cs_bone bone);
+/* The mean distance that the bones went; 0 for a flagged warp. */
+double cs_sample_moved(const cs_sample *from, const cs_sample *to);
 void cs_sample_pillar(const cs_sample *sample, cs_pillar *pillar);
 
 #endif

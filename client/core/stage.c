@@ -189,3 +189,15 @@ void cs_stage_step(cs_stage *stage, double dt, const double *game_time) {
             move(stage, p, dt, game_time);
     }
 }
+
+bool cs_stage_glance(const cs_stage *stage, uint32_t index, cs_glance *glance) {
+    const cs_obstacles *obstacles = &stage->scene.players.obstacles;
+    if (index >= obstacles->pillar_count)
+        return false;
+    const player *p = find(stage, obstacles->pillars[index].id);
+    const cs_sample *now = &p->shown[p->side];
+    glance->id = p->id;
+    cs_vec_store(cs_sample_bone(now, CS_BONE_HIPS), glance->hips);
+    glance->moved = p->frame == stage->frame ? cs_sample_moved(&p->shown[!p->side], now) : 0;
+    return true;
+}

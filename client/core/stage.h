@@ -35,6 +35,16 @@ void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user);
 /* Starts a frame. `game_time` is the instant that timed samples are shown at, or NULL. */
 void cs_stage_step(cs_stage *stage, double dt, const double *game_time);
 
+/* One player of this frame, for the auto-director. */
+typedef struct cs_glance {
+    uint64_t id;
+    double hips[3];
+    double moved; /* metres in this frame, as the mean of its bones; a flagged warp is 0 */
+} cs_glance;
+
+/* False past the last player. */
+bool cs_stage_glance(const cs_stage *stage, uint32_t index, cs_glance *glance);
+
 cs_follower *cs_follower_create(void);
 void cs_follower_destroy(cs_follower *follower);
 /* Forgets the past: the next step starts at rest on the subject. */
