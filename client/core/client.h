@@ -166,6 +166,8 @@ double cs_fade_left(const cs_fade *fade, double play_us);
 
 /* solve.c: the cameras in the program's picture, oldest first, and their weights. */
 uint32_t cs_program_layers(camsync_client *client, cs_seat **seats, double *weights);
+/* Once a frame, after the seats. */
+void cs_program_step(camsync_client *client);
 
 /* pen.c. The seat that cs_pen_open gives has a pen. */
 cs_seat *cs_pen_open(camsync_client *client, const char *camera);

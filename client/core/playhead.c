@@ -65,6 +65,7 @@ static void step_seats(camsync_client *client, double dt, double follow_dt) {
         seat->shot.time = client->play_us / CS_SECOND;
         cs_seat_follow(client, seat, follow_dt);
     }
+    cs_program_step(client);
     /* Apart, because a drag's request can make a camera, which reorders the seats. */
     for (uint32_t i = 0; i < client->seat_count; i++)
         if (client->seats[i]->pen && client->seats[i]->pen->drag != CS_LET_GO)

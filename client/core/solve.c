@@ -53,6 +53,23 @@ uint32_t cs_program_layers(camsync_client *client, cs_seat **seats, double *weig
     return count;
 }
 
+static void ready_layers(camsync_client *client, cs_seat **seats, const double *weights,
+                         uint32_t count, cs_mix_layer *layers) {
+    for (uint32_t i = 0; i < count; i++) {
+        cs_seat_ready(client, seats[i]);
+        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i]};
+    }
+}
+
+void cs_program_step(camsync_client *client) {
+    cs_seat *seats[CS_LAYERS_MAX];
+    double weights[CS_LAYERS_MAX];
+    cs_mix_layer layers[CS_LAYERS_MAX];
+    uint32_t count = client->view.take_count > 1 ? cs_program_layers(client, seats, weights) : 0;
+    ready_layers(client, seats, weights, count, layers);
+    cs_stage_step_program(client->stage, count ? layers : NULL, count);
+}
+
 int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
                       camsync_pose *pose) {
     if (!client)
@@ -67,10 +84,7 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
     if (!count && (seats[0] = cs_seat_shown(client, camera)))
         count = 1;
     cs_mix_layer layers[CS_LAYERS_MAX];
-    for (uint32_t i = 0; i < count; i++) {
-        cs_seat_ready(client, seats[i]);
-        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i]};
-    }
+    ready_layers(client, seats, weights, count, layers);
     cs_stage_solve(client->stage, layers, count, aspect, pose);
     pose->time = client->play_us / CS_SECOND;
     pose->flags |= (count ? CAMSYNC_POSE_READY : 0) | (count > 1 ? CAMSYNC_POSE_BLENDING : 0);

@@ -146,7 +146,9 @@ enum {
 
 typedef struct camsync_client camsync_client;
 
-/* The axes and units of bones, facing, anchors, rail points, hands, casts and poses. */
+/* The axes and units of bones, facing, anchors, rail points, hands, casts and poses. In an engine's
+ * axes, `facing` is its yaw: 0 faces -Z in Godot, +Z in Unity, +X in Unreal and Source, and -Y in
+ * Blender. */
 enum {
     CAMSYNC_AXES_GLTF = 0, /* camsync's own, and those of three.js */
     CAMSYNC_AXES_GODOT = 1,
