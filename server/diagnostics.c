@@ -34,7 +34,8 @@ static void print_json(const char *stamp, cs_level level, const char *room, cons
     if (*room)
         json_object_object_add(line, "room", json_object_new_string(room));
     json_object_object_add(line, "message", json_object_new_string(text));
-    const char *json = json_object_to_json_string_ext(line, JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *json = json_object_to_json_string_ext(line, JSON_C_TO_STRING_PLAIN |
+                                                                JSON_C_TO_STRING_NOSLASHESCAPE);
     if (json)
         fprintf(stderr, "%s\n", json);
     json_object_put(line);

@@ -13,8 +13,8 @@ typedef struct cs_host cs_host;
 int cs_host_open(uv_loop_t *loop, cs_hub *hub, cs_address *address, uint32_t viewers,
                  cs_metrics *metrics, cs_host **host, cs_error *error);
 /* Sends what this loop turn queued. True if a peer left, so that the hub may have more to send. */
-bool cs_host_flush(cs_host *host);
+bool cs_host_flush(cs_host *self);
 /* After the hub has dropped its sessions. Tells each peer; the loop frees the host. */
-void cs_host_close(cs_host *host);
+void cs_host_close(cs_host *self);
 
 #endif

@@ -10,6 +10,6 @@ typedef struct cs_retention cs_retention;
 cs_retention *cs_retention_start(uv_loop_t *loop, cs_folder *folder, const cs_hub *hub,
                                  double most_seconds, double most_bytes, cs_metrics *metrics);
 /* It touches neither the hub nor the folder again; the loop frees it. */
-void cs_retention_stop(cs_retention *retention);
+void cs_retention_stop(cs_retention *self);
 
 #endif

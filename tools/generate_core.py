@@ -14,6 +14,7 @@ holds the same one. The id is the parameter's number on the wire and its `CAMSYN
 
 In a blend, a parameter marked *mix* has no values in between: the camera is solved with the old
 and the new setting, and the two views are mixed. [The camera](camera.md) has the geometry.
+The fader range is what a slider of the console, or an [OSC fader](http.md#osc), covers.
 """
 
 
@@ -63,11 +64,13 @@ def reference() -> str:
     for p in table.params():
         if p.group != group:
             group = p.group
-            text += f"\n## {group.capitalize()}\n\n| id | name | values | default | meaning |\n"
-            text += "|---|---|---|---|---|\n"
+            text += f"\n## {group.capitalize()}\n\n"
+            text += "| id | name | values | default | fader | meaning |\n"
+            text += "|---|---|---|---|---|---|\n"
         values, default = values_and_default(p)
         mix = "" if p.eased else " *mix*"
-        text += f"| {p.id} | `{p.name}` | {values} | {default} | {p.help}{mix} |\n"
+        fader = " to ".join(map(decimal, p.fader)) if p.fader[0] != p.fader[1] else ""
+        text += f"| {p.id} | `{p.name}` | {values} | {default} | {fader} | {p.help}{mix} |\n"
     return text
 
 

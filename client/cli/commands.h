@@ -18,6 +18,7 @@ int cs_command_break(const cs_options *options);
 int cs_command_get(const cs_options *options);
 int cs_command_watch(const cs_options *options);
 int cs_command_follow(const cs_options *options);
+int cs_command_rooms(const cs_options *options);
 
 int cs_command_solve(const cs_options *options);
 int cs_command_log(const cs_options *options);

@@ -66,6 +66,10 @@ static const struct command {
      "Print poses in real time, as a viewer with no screen",
      "  camsync follow --for 10 --fps 30 --player 1=walk.bvh\n"
      "  camsync follow --camera wide --delay 30 --track match.jsonl\n"},
+    {"rooms", "", 0, 0, CS_OPTS_LIVE, cs_command_rooms,
+     "List the rooms in use and their viewers, one JSON object a line",
+     "  camsync rooms\n"
+     "  camsync rooms --room final --token \"$TOKEN\"      a token shows only its own room\n"},
     {"solve", "FILE", 1, 1, CS_OPTS_VIEW | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT), cs_command_solve,
      "Print the poses of a log or cue sheet, with no daemon",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"

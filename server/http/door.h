@@ -24,6 +24,6 @@ typedef void cs_door_handler(void *context, int fd, cs_bytes head);
 int cs_door_open(uv_loop_t *loop, cs_address *address, cs_door_handler *handle, void *context,
                  cs_door **door, cs_error *error);
 /* The loop frees it. */
-void cs_door_close(cs_door *door);
+void cs_door_close(cs_door *self);
 
 #endif

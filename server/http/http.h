@@ -13,8 +13,8 @@ typedef struct cs_http cs_http;
 int cs_http_open(uv_loop_t *loop, cs_hub *hub, cs_options *options, cs_metrics *metrics,
                  cs_http **http, cs_error *error);
 /* After the hub has dropped its sessions. Starts to close every connection. */
-void cs_http_close(cs_http *http);
+void cs_http_close(cs_http *self);
 /* Once the loop has ended. */
-void cs_http_free(cs_http *http);
+void cs_http_free(cs_http *self);
 
 #endif

@@ -11,7 +11,7 @@ enum { PIECE_SIZE = 16 << 10 };
 
 static const unsigned statuses[CS_ERROR_COUNT] = {
     [-CS_E_INVALID] = 400,   [-CS_E_MEMORY] = 503,  [-CS_E_NOT_READY] = 503,
-    [-CS_E_NOT_FOUND] = 404, [-CS_E_LIMIT] = 429,   [-CS_E_CONFLICT] = 409,
+    [-CS_E_NOT_FOUND] = 404, [-CS_E_LIMIT] = 409,   [-CS_E_CONFLICT] = 409,
     [-CS_E_HELD] = 409,      [-CS_E_TOKEN] = 401,   [-CS_E_FORBIDDEN] = 403,
     [-CS_E_STORAGE] = 507,   [-CS_E_NETWORK] = 503, [-CS_E_READ_ONLY] = 403};
 

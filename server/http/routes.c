@@ -52,7 +52,8 @@ static int get_metrics(call *self) {
 static void list_room(void *context, const cs_room_info *room) {
     call *self = context;
     cs_writer *text = &self->response->text;
-    if (text->failed || (*self->grant.room && strcmp(self->grant.room, room->name) != 0))
+    bool allowed = !*self->grant.room || strcmp(self->grant.room, room->name) == 0;
+    if (text->failed || !allowed || (!room->viewers && !room->rev))
         return;
     cs_response_print(self->response, "%s{\"room\":", text->data[text->size - 1] == '[' ? "" : ",");
     cs_json_print_string(room->name, text);
@@ -61,7 +62,8 @@ static void list_room(void *context, const cs_room_info *room) {
 
 static int get_rooms(call *self) {
     cs_response_print(self->response, "{\"rooms\":[");
-    cs_hub_each_room(self->site->hub, list_room, self);
+    if (!self->grant.min_delay_us) /* the list is about the present */
+        cs_hub_each_room(self->site->hub, list_room, self);
     cs_response_print(self->response, "]}\n");
     return CS_OK;
 }
@@ -110,6 +112,11 @@ static bool is_json(const char *content_type) {
     return cs_word_is(type, "application/json");
 }
 
+static cs_bytes without_bom(cs_bytes text) {
+    bool marked = text.size >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0;
+    return marked ? (cs_bytes){text.data + 3, text.size - 3} : text;
+}
+
 static int post_cue(call *self) {
     cs_record change;
     cs_receipt receipt = {0};
@@ -118,7 +125,8 @@ static int post_cue(call *self) {
         return cs_fail(&self->error, CS_E_INVALID,
                        "send the cue as Content-Type: application/json");
     }
-    int status = cs_cue_read(cs_written(&self->request->body), &change, NULL, &self->error);
+    int status =
+        cs_cue_read(without_bom(cs_written(&self->request->body)), &change, NULL, &self->error);
     if (status >= 0)
         status = cs_hub_submit(self->site->hub, &self->grant, self->room, &change, &receipt,
                                &self->error);

@@ -81,10 +81,6 @@ static int close_with(connection *self, enum lws_close_status status, const char
 }
 
 static int on_writable(connection *self) {
-    if (self->broken)
-        return close_with(self, LWS_CLOSE_STATUS_POLICY_VIOLATION, "too much is left unread");
-    if (!self->first && !self->session)
-        return close_with(self, LWS_CLOSE_STATUS_NORMAL, "");
     while (self->first) {
         outgoing *first = self->first;
         if (cs_lws.write(self->wsi, first->bytes + LWS_PRE, first->size, LWS_WRITE_BINARY) < 0)
@@ -94,8 +90,10 @@ static int on_writable(connection *self) {
         if (self->first && cs_lws.send_pipe_choked(self->wsi))
             break;
     }
-    if (self->first || !self->session)
+    if (self->first)
         cs_lws.callback_on_writable(self->wsi);
+    else if (!self->session) /* closed from this callback, it would get no closing frame */
+        cs_lws.set_timer_usecs(self->wsi, 1);
     return 0;
 }
 
@@ -144,6 +142,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
         return on_receive(user, bytes, size);
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return on_writable(user);
+    case LWS_CALLBACK_TIMER:
+        return close_with(user, LWS_CLOSE_STATUS_NORMAL, "");
     case LWS_CALLBACK_CLOSED:
         return user ? on_closed(user) : 0;
     default:

@@ -1,0 +1,83 @@
+"""Tokens, roles and the rotation of keys, with the real programs."""
+
+import signal
+
+import pytest
+
+from keys import make_key, make_token
+from programs import wait_for
+from running import camsyncd, watching
+
+
+@pytest.fixture
+def key(tmp_path):
+    return make_key(tmp_path / "key")
+
+
+@pytest.fixture
+def daemon(start_daemon, key):
+    started = start_daemon("--key", key, "--log-level", "debug")
+    started.run("set", "secret", "yaw=1", "--token", make_token(key, "director"))
+    return started
+
+
+def reload(daemon, outcome):
+    before = daemon.diagnostics().count(outcome)
+    daemon.process.send_signal(signal.SIGHUP)
+    wait_for(lambda: daemon.diagnostics().count(outcome) > before, outcome)
+
+
+def test_each_role_may_do_its_own_work_and_no_more(daemon, key):
+    work = {"viewer": [["get"]], "operator": [["set", "wide", "fov=90"]],
+            "director": [["take", "secret"], ["remove", "wide"], ["rail", "r", "0,0,0", "1,0,0"],
+                         ["reset"]]}
+    for rank, role in enumerate(work):
+        token = make_token(key, role)
+        for needed, commands in enumerate(work.values()):
+            for command in commands:
+                done = daemon.run(*command, "--token", token, status=int(rank < needed))
+                assert rank >= needed or role in done.stderr
+
+
+def test_a_bad_token_is_refused_with_its_reason_and_learns_nothing(daemon, key, tmp_path):
+    good = make_token(key, "director")
+    altered = good[:40] + ("A" if good[40] != "A" else "B") + good[41:]
+    tokens = {"expired": make_token(key, "director", "--ttl", 0.001), "altered": altered,
+              "elsewhere": make_token(key, "director", room="elsewhere"),
+              "key": make_token(make_key(tmp_path / "foreign"), "director")}
+    for cause, token in tokens.items():
+        done = daemon.run("get", "--token", token, status=1)
+        assert cause in done.stderr and "secret" not in done.stdout + done.stderr
+    assert "needs a token" in daemon.run("get", status=1).stderr
+    for secret in (key.read_text().strip(), *tokens.values()):
+        assert secret[-16:] not in daemon.diagnostics() and secret[8:24] not in daemon.diagnostics()
+
+
+def test_keys_rotate_without_dropping_anyone(daemon, key, tmp_path):
+    old, fresh = make_token(key, "director"), make_key(tmp_path / "fresh")
+    new = make_token(fresh, "director")
+    with watching(daemon, "--token", old) as next_cue:
+        key.write_text("\ufeff# newest first\r\n" + fresh.read_text() + "\r\n" + key.read_text())
+        reload(daemon, "reloaded 2 keys")
+        assert daemon.get("--token", old)["rev"] == daemon.get("--token", new)["rev"] == 1
+        key.write_text(fresh.read_text())
+        reload(daemon, "reloaded 1 key")
+        daemon.run("get", "--token", old, status=1)
+        daemon.run("mark", "rotated", "--token", new)
+        assert next_cue()["mark"] == "rotated"
+
+
+def test_a_bad_key_file_keeps_the_old_keys_and_is_not_quoted(daemon, key):
+    token, text = make_token(key, "viewer"), key.read_text().strip()
+    for spoil in (lambda: key.write_text(text[:-1]), lambda: key.write_text(""), key.unlink):
+        spoil()
+        reload(daemon, "keeping the old keys")
+        assert daemon.get("--token", token)["rev"] == 1
+        daemon.run("get", status=1)
+    assert text[-20:-1] not in daemon.diagnostics()
+
+
+def test_a_key_given_in_place_of_its_file_is_not_echoed(key, tmp_path):
+    text = key.read_text().strip()
+    done = camsyncd("--listen", "127.0.0.1:0", env={"CAMSYNCD_KEY": text}, status=2, cwd=tmp_path)
+    assert "path of a file" in done.stderr and text[-20:] not in done.stderr
