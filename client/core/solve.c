@@ -63,7 +63,7 @@ static void ready_layers(camsync_client *client, cs_seat **seats, const double *
 
 void cs_program_step(camsync_client *client) {
     cs_seat *seats[CS_LAYERS_MAX];
-    double weights[CS_LAYERS_MAX];
+    double weights[CS_LAYERS_MAX] = {0};
     cs_mix_layer layers[CS_LAYERS_MAX];
     uint32_t count = client->view.take_count > 1 ? cs_program_layers(client, seats, weights) : 0;
     ready_layers(client, seats, weights, count, layers);
