@@ -185,7 +185,7 @@ static int play(replay *r, uint64_t end_offset) {
     if (!status && isfinite(r->speed) && r->session.sent)
         status = wait_until(r, r->session.last_stored.time + 0.01);
     if (!status && cs_interrupted())
-        return cs_complain(CS_FAILED, "interrupted after %" PRIu64 " changes", r->session.sent);
+        return cs_complain(CS_FAILED, "interrupted; changes sent: %" PRIu64, r->session.sent);
     return status;
 }
 

@@ -4,8 +4,8 @@
 #include "proto/json/print.h"
 #include "proto/json/restate.h"
 
+#include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 int cs_command_get(const cs_options *options) {
     cs_session session;
@@ -33,54 +33,73 @@ typedef struct watcher {
     cs_record record;
 } watcher;
 
-static cs_record *made_up(watcher *w, cs_kind kind, const char *name, int64_t time_us,
-                          uint64_t rev) {
+/* A record with the time and revision of `room`. */
+static cs_record *made_up(watcher *w, cs_kind kind, const char *name, const cs_room *room) {
     cs_record_init(&w->record, kind);
     cs_name_copy(w->record.name, name);
-    w->record.commit_us = w->record.time_us = time_us;
-    w->record.rev = rev;
+    w->record.commit_us = w->record.time_us = room->time_us;
+    w->record.rev = room->rev;
     return &w->record;
 }
 
-/* After changes were missed, what has gone meanwhile. */
-static void print_losses(watcher *w, const cs_room *now) {
+static void print_removals(watcher *w, const cs_room *now) {
     const cs_room *old = &w->room;
-    int64_t time_us = now->time_us;
     for (size_t i = 0; i < old->camera_count; i++)
         if (!cs_room_camera(now, old->cameras[i]->name))
-            cs_json_print_cue(made_up(w, CS_REMOVE, old->cameras[i]->name, time_us, now->rev), true,
-                              &w->text);
+            cs_json_print_cue(made_up(w, CS_REMOVE, old->cameras[i]->name, now), true, &w->text);
     for (size_t i = 0; i < old->rail_count; i++)
         if (!cs_room_rail(now, old->rails[i]->name))
-            cs_json_print_cue(made_up(w, CS_POINTS, old->rails[i]->name, time_us, now->rev), true,
-                              &w->text);
+            cs_json_print_cue(made_up(w, CS_POINTS, old->rails[i]->name, now), true, &w->text);
     for (size_t i = 0; i < old->roster_count; i++)
         if (cs_room_roster_index(now, old->roster[i].id) == now->roster_count) {
-            made_up(w, CS_ROSTER, "", time_us, now->rev)->id = old->roster[i].id;
+            made_up(w, CS_ROSTER, "", now)->id = old->roster[i].id;
             cs_json_print_cue(&w->record, true, &w->text);
         }
+}
+
+/* What has been printed must keep its meaning, so the new state starts no earlier than that. Its
+ * scheduled changes take the place of those printed before. */
+static int print_after_gap(watcher *w, const cs_room *room, cs_error *error) {
+    cs_room now = {0};
+    int64_t time_us = room->time_us > w->room.commit_us ? room->time_us : w->room.commit_us;
+    if (cs_room_copy(&now, room) || cs_room_advance(&w->room, time_us)) {
+        cs_room_free(&now);
+        return cs_fail_memory(error);
+    }
+    cs_warn("fell behind, and missed revisions %" PRIu64 " to %" PRIu64, w->room.rev + 1,
+            room->rev);
+    cs_restate_rebase(&now, time_us);
+    for (size_t i = w->room.queue_first; i < w->room.queue_end; i++) {
+        made_up(w, CS_CANCEL, "", &now)->id = w->room.queue[i].rev;
+        cs_json_print_cue(&w->record, true, &w->text);
+    }
+    cs_json_print_snapshot(&now, time_us, &w->text);
+    print_removals(w, &now);
+    cs_room_free(&now);
+    return CS_OK;
 }
 
 static int print_snapshot(watcher *w, cs_bytes bytes, cs_error *error) {
     /* A blend counts as over only if it is so whatever the error of this side's clock. */
     const double clock_error = 0.05;
     const camsync_status *status = &w->session.status;
+    double now = status->room_time - status->delay - clock_error;
     cs_room room = {0};
-    if (cs_snapshot_decode(bytes, &room, error))
-        return error->code;
+    int result = cs_snapshot_decode(bytes, &room, error);
+    if (result)
+        return result;
     if (w->epoch != status->epoch && w->room.rev) {
-        cs_json_print_cue(made_up(w, CS_RESET, "", 0, 0), false, &w->text);
         cs_room_free(&w->room);
+        cs_json_print_cue(made_up(w, CS_RESET, "", &w->room), false, &w->text);
     }
-    if (room.rev != w->room.rev) {
-        double now = status->room_time - status->delay - clock_error;
+    if (!w->room.rev)
         cs_json_print_snapshot(&room, llround(now * CS_SECOND), &w->text);
-        print_losses(w, &room);
-    }
+    else if (room.rev != w->room.rev)
+        result = print_after_gap(w, &room, error);
     cs_room_free(&w->room);
     w->room = room;
     w->epoch = status->epoch;
-    return CS_OK;
+    return result;
 }
 
 static int print_change(watcher *w, cs_bytes bytes, cs_error *error) {

@@ -26,7 +26,7 @@ typedef struct sheet {
 
 static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
     cue added = {.line = fault->line, .offset = s->requests.size};
-    if (!s->cues.size && line.data[0] != '{')
+    if (!s->cues.size && line.data[0] != '{' && line.data[0] != '[')
         return cs_fail(&fault->error, CS_E_INVALID,
                        "not a camsync log, nor a cue sheet, which has a JSON object on each line");
     int status = cs_cue_read(line, &s->record, &added.stamps, &fault->error);

@@ -110,7 +110,7 @@ static int read_lines(cs_bytes text, cs_track *track, cs_fault *fault) {
     int status = cs_lines_open(&lines, text, fault);
     while (!status && (status = cs_lines_next(&lines, &line, fault)) > 0) {
         json_object *object;
-        if (!track->count && line.data[0] != '{')
+        if (!track->count && line.data[0] != '{' && line.data[0] != '[')
             return cs_fail(&fault->error, CS_E_INVALID,
                            "not a track, which has a JSON object on each line");
         status = cs_json_parse(line, &object, &fault->error);

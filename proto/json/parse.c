@@ -103,6 +103,10 @@ int cs_json_parse(cs_bytes text, json_object **object, cs_error *error) {
     *object = NULL;
     if (text.size == 0)
         return cs_fail(error, CS_E_INVALID, "expected a JSON object, and found nothing");
+    if (text.data[0] == '[')
+        return cs_fail(
+            error, CS_E_INVALID,
+            "expected a JSON object, not a list; `jq -c '.[]'` puts each item on a line");
     if (text.size > CS_JSON_MAX)
         return cs_fail(error, CS_E_LIMIT, "%zu bytes of JSON; the limit is %d", text.size,
                        CS_JSON_MAX);

@@ -4,10 +4,11 @@ import json
 import re
 import signal
 import socket
+import subprocess
 
 import pytest
 from cues import read_until, running
-from programs import camsync, json_lines, wait_for
+from programs import BUILD, camsync, json_lines, wait_for
 
 
 def test_every_command_has_help_with_an_example():
@@ -187,3 +188,13 @@ def test_watch_tells_of_a_reset(daemon):
         daemon.run("reset")
         daemon.run("set", "new")
         assert read_until(watch, lambda line: line.get("camera") == "new")[0]["reset"] is True
+
+
+def test_break_frees_a_camera_that_someone_holds(daemon):
+    daemon.run("set", "main")
+    with subprocess.Popen([BUILD / "tests/cli_holder", daemon.address]) as holder:
+        wait_for(lambda: daemon.get()["cameras"]["main"]["fov"] == 45, "the hold")
+        assert "Ada" in daemon.run("set", "main", "fov=30", status=1).stderr
+        daemon.run("break", "main")
+        assert holder.wait(20) == 0
+    daemon.run("set", "main", "fov=30")

@@ -1,10 +1,12 @@
 """A live room, its log, what watch printed and a replay all give the same shots."""
 
 import re
+import signal
+import struct
 
 import pytest
 from cues import STILL, cue, read_until, running, solve, widest_gap, write_lines, yaw_of
-from programs import camsync, json_lines
+from programs import camsync, json_lines, wait_for
 from pytest import approx
 
 
@@ -134,3 +136,38 @@ def test_a_log_begun_after_damage_prints_the_state_that_it_began_with(daemon, lo
     assert solve(write_lines(tmp_path / "printed", *printed), *view) == solve(long_log, *view)
     daemon.run("replay", long_log, "--room", "copy", "--speed", "max")
     assert daemon.get("--room", "copy")["cameras"] == room["cameras"]
+
+
+def crc32c(data):
+    crc = 0xffffffff
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0x82f63b78 if crc & 1 else 0)
+    return crc ^ 0xffffffff
+
+
+def frame(kind, payload):
+    head = struct.pack("<I", len(payload) | kind << 24)
+    whole = head + struct.pack("<H", crc32c(head) & 0xffff) + payload
+    return whole + struct.pack("<I", crc32c(whole))
+
+
+def test_a_record_of_an_unknown_kind_is_passed_over(daemon, tmp_path):
+    # With no origin: kind 20 at revision 1, then a set of the camera "a" at revision 2.
+    records = bytes([0, 0, 20, 2, 1]), bytes([0, 0, 1, 2, 2, 11, 1]) + b"a"
+    log = tmp_path / "later.camlog"
+    log.write_bytes(b"\x89CAMLOG\n" + frame(1, b"\1") + b"".join(frame(2, r) for r in records))
+    assert changes(log) == [{"t": 0, "camera": "a", "set": {}, "rev": 2, "by": ""}]
+    assert solve(log)[0]["camera"] == "a"
+    daemon.run("replay", log)
+    assert daemon.get()["rev"] == 1
+
+
+def test_an_interrupted_replay_says_how_far_it_got(daemon, tmp_path):
+    sheet = write_lines(tmp_path / "cues", cue(0), cue(600, fov=20))
+    with running("replay", sheet, "--server", daemon.address) as replay:
+        wait_for(lambda: daemon.get()["program"], "the first change")
+        replay.send_signal(signal.SIGINT)
+        assert replay.wait(20) == 1 and "changes sent: 1" in replay.stderr.read()
+    assert daemon.get()["scheduled"] == []

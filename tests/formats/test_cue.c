@@ -110,7 +110,8 @@ TEST(a_bad_cue_is_refused_with_its_cause) {
         {"{'t':0,'player':1,'head':[0,0,0]}", "a track"},
         {"{'mark':'a'", "ends before"},
         {"{'mark':'a'}{'mark':'b'}", "column 13"},
-        {"[1]", "JSON object"},
+        {"[1]", "not a list"},
+        {"'mark'", "JSON object"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         cs_error error = {0};
