@@ -1,0 +1,1 @@
+camsync_tests(cs_proto)
