@@ -72,6 +72,7 @@ static void before_sleep(uv_prepare_t *prepare) {
     uv_update_time(&self->loop);
     uv_timer_start(&self->alarm, on_alarm, ((uint64_t)wait_us + 999) / 1000, 0);
     cs_histogram_add(&self->metrics.loop_lag, (double)(uv_now(&self->loop) - self->woke_ms) / 1000);
+    cs_host_gather(self->host, wait_us);
 }
 
 static void reload_keys(daemon_parts *self) {

@@ -20,6 +20,9 @@ enum {
     RESEND_TICK_MS = 10,
     BURST = 256, /* datagrams that one service call reads */
     BURSTS_PER_TURN = 16,
+    CROWD_SPAN_MS = 100,
+    CROWD_DATAGRAMS = 500, /* in that span */
+    GATHER_US = 500,
     WAITING_BYTES = 128 << 10, /* twice ENet's window */
     WAITING_COMMANDS = 4096,
     FRAGMENTS = CS_REQUEST_MAX / (ENET_PROTOCOL_MINIMUM_MTU / 2)
@@ -45,6 +48,9 @@ struct cs_host {
     slot *slots, *touched, *watched;
     slot *last_heard;
     unsigned datagrams; /* read by the present service call */
+    uint64_t span_end_ms, span_datagrams;
+    bool crowded;   /* in the last span */
+    bool only_read; /* in the last turn: datagrams came, and none left */
     cs_hub *hub;
     cs_metrics *metrics;
     uv_poll_t poll;
@@ -287,11 +293,20 @@ static void watch(cs_host *self, slot *each) {
     self->watched = each;
 }
 
-/* ENet's own counters are 32 bits wide. */
-static void count_bytes(cs_host *self) {
-    self->metrics->bytes_sent += self->enet->totalSentData;
-    self->metrics->bytes_received += self->enet->totalReceivedData;
-    self->enet->totalSentData = self->enet->totalReceivedData = 0;
+static void count_traffic(cs_host *self) {
+    ENetHost *enet = self->enet;
+    uint64_t now_ms = uv_now(self->timer.loop);
+    if (now_ms >= self->span_end_ms) {
+        self->crowded =
+            self->span_datagrams > CROWD_DATAGRAMS && now_ms < self->span_end_ms + CROWD_SPAN_MS;
+        self->span_end_ms = now_ms + CROWD_SPAN_MS;
+        self->span_datagrams = 0;
+    }
+    self->span_datagrams += enet->totalReceivedPackets;
+    self->only_read = enet->totalReceivedPackets && !enet->totalSentData;
+    self->metrics->bytes_sent += enet->totalSentData;
+    self->metrics->bytes_received += enet->totalReceivedData;
+    enet->totalSentData = enet->totalReceivedData = enet->totalReceivedPackets = 0;
 }
 
 bool cs_host_flush(cs_host *self) {
@@ -310,8 +325,13 @@ bool cs_host_flush(cs_host *self) {
     /* A peer's goodbye becomes an event only once it has been acknowledged. */
     for (ENetEvent event; enet_host_check_events(self->enet, &event) > 0; someone_left = true)
         handle_event(self, &event);
-    count_bytes(self);
+    count_traffic(self);
     return someone_left;
+}
+
+void cs_host_gather(const cs_host *self, int64_t spare_us) {
+    if (self->crowded && self->only_read && spare_us > GATHER_US)
+        usleep(GATHER_US);
 }
 
 /* The forced option passes the system's cap, for a process that may. */
