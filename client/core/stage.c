@@ -201,3 +201,12 @@ bool cs_stage_glance(const cs_stage *stage, uint32_t index, cs_glance *glance) {
     glance->moved = p->frame == stage->frame ? cs_sample_moved(&p->shown[!p->side], now) : 0;
     return true;
 }
+
+const cs_sample *cs_stage_sample(const cs_stage *stage, uint32_t index, uint64_t *id) {
+    const cs_obstacles *obstacles = &stage->scene.players.obstacles;
+    if (index >= obstacles->pillar_count)
+        return NULL;
+    const player *p = find(stage, obstacles->pillars[index].id);
+    *id = p->id;
+    return &p->shown[p->side];
+}

@@ -45,6 +45,9 @@ typedef struct cs_glance {
 /* False past the last player. */
 bool cs_stage_glance(const cs_stage *stage, uint32_t index, cs_glance *glance);
 
+/* What this frame shows of a player; NULL past the last. */
+const struct cs_sample *cs_stage_sample(const cs_stage *stage, uint32_t index, uint64_t *id);
+
 cs_follower *cs_follower_create(void);
 void cs_follower_destroy(cs_follower *follower);
 /* Forgets the past: the next step starts at rest on the subject. */

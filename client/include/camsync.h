@@ -557,6 +557,20 @@ CAMSYNC_API int32_t camsync_director_set_priority(camsync_director *director, ui
  * alone, and waits while anybody holds the camera and for `min_shot` after. */
 CAMSYNC_API int32_t camsync_director_update(camsync_director *director, double dt);
 
+/* The recorder: keeps this client's players as a track, for `camsync solve --track` ------------ */
+
+typedef struct camsync_recorder camsync_recorder;
+
+/* `path` must be a new or an empty file. `interval` is the least time between a player's samples,
+ * in seconds; 0 keeps every frame. Close the recorder before its client. */
+CAMSYNC_API int32_t camsync_recorder_open(camsync_client *client, const char *path, double interval,
+                                          camsync_recorder **recorder);
+/* Call after each camsync_update. Now and then it waits for a write to the file. A track has one
+ * clock: from a reset of the room or a seek backward on, it gives CAMSYNC_E_CONFLICT. */
+CAMSYNC_API int32_t camsync_recorder_update(camsync_recorder *recorder);
+/* Frees the recorder. CAMSYNC_E_STORAGE says that the file is incomplete. */
+CAMSYNC_API int32_t camsync_recorder_close(camsync_recorder *recorder);
+
 /* Encoded records, for tools; docs/protocol.md has the encoding -------------------------------- */
 
 /* Queues one encoded request as it is: nothing is left out as a repeat, or shown early. */
