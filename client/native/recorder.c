@@ -32,7 +32,7 @@ struct camsync_recorder {
 };
 
 static void fail_to_write(camsync_recorder *r) {
-    cs_fail(&r->failure, CS_E_STORAGE, "the track cannot be written: %s", strerror(errno));
+    cs_error_set(&r->failure, CS_E_STORAGE, "the track cannot be written: %s", strerror(errno));
 }
 
 static void flush(camsync_recorder *r) {
@@ -165,7 +165,7 @@ static void record_frame(camsync_recorder *r) {
     uint64_t id;
     for (const cs_sample *sample; (sample = cs_stage_sample(r->client->stage, present, &id));)
         if (!record_player(r, present++, id, sample)) {
-            cs_fail_memory(&r->failure);
+            cs_error_set(&r->failure, CS_E_MEMORY, "out of memory");
             return;
         }
     while (r->count > present) {
@@ -193,8 +193,8 @@ int32_t camsync_recorder_update(camsync_recorder *recorder) {
     /* Rounded down, so that a warp or a departure is not put off to the next frame. */
     int64_t now_us = (int64_t)floor(client->play_us);
     if (recorder->started && (client->epoch != recorder->epoch || now_us < recorder->now_us)) {
-        cs_fail(&recorder->failure, CS_E_CONFLICT,
-                "the room's clock has started again or gone back: record a new track");
+        cs_error_set(&recorder->failure, CS_E_CONFLICT,
+                     "the room's clock has started again or gone back: record a new track");
         return report(recorder);
     }
     recorder->started = true;
