@@ -3,6 +3,8 @@
 import contextlib
 import json
 import subprocess
+import time
+from pathlib import Path
 
 from programs import BUILD, ENV
 
@@ -38,6 +40,17 @@ def watching(daemon, *flags):
 
         assert process.stdout.readline(), process.stderr.read()
         yield next_cue
+
+
+def sleeps_for_a_second(daemon):
+    """Whether its loop is asleep, and is never put on a core meanwhile."""
+    def activity():
+        status = Path(f"/proc/{daemon.process.pid}/status").read_text().splitlines()
+        return [line for line in status if "ctxt_switches" in line or line.startswith("State")]
+
+    before = activity()
+    time.sleep(1)
+    return "sleeping" in before[0] and activity() == before
 
 
 def write_sheet(path, count):

@@ -14,7 +14,8 @@ enum {
     /* A body that is too long is still read, up to here: closing on unread bytes resets the
      * connection, and the client would never see the reason. */
     DISCARD_MAX = 16 << 20,
-    STALL_SECONDS = 30
+    STALL_SECONDS = 30,
+    STALL_CHECK_US = 250000
 };
 
 typedef struct exchange {
@@ -74,10 +75,14 @@ static bool send_piece(struct lws *wsi, cs_response *response) {
     return sent;
 }
 
-/* Both of libwebsockets' limits: the one that it resets as it likes, and the one that is ours. */
-static void allow_seconds(struct lws *wsi, int seconds) {
-    cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, seconds);
-    cs_lws.set_timer_usecs(wsi, seconds * CS_SECOND);
+/* A request is late, or a response has stalled. libwebsockets reads nothing while it answers, so a
+ * client that sends more and then stalls would keep the loop spinning. */
+static int on_timer(struct lws *wsi, const exchange *self) {
+    char byte;
+    if (!self->answered || recv(cs_lws.get_socket_fd(wsi), &byte, 1, MSG_PEEK) >= 0)
+        return -1;
+    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
+    return 0;
 }
 
 static int on_writable(struct lws *wsi, exchange *self) {
@@ -85,7 +90,8 @@ static int on_writable(struct lws *wsi, exchange *self) {
         return 0;
     if (self->request.method == CS_HEAD || !send_piece(wsi, &self->response))
         return -1;
-    allow_seconds(wsi, STALL_SECONDS);
+    cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS);
+    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
     cs_lws.callback_on_writable(wsi);
     return 0;
 }
@@ -162,7 +168,7 @@ static int give_leave(struct lws *wsi) {
 static int on_request(struct lws *wsi, exchange *self) {
     if (self->answered)
         return -1;
-    allow_seconds(wsi, CS_REQUEST_SECONDS);
+    cs_lws.set_timer_usecs(wsi, CS_REQUEST_SECONDS * CS_SECOND);
     read_head(wsi, &self->request, &self->response);
     bool expects = expects_leave(wsi);
     if (read_length(wsi, self) == 0 || (expects && self->response.status))
@@ -216,6 +222,8 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
                     size_t size) {
     if (reason == LWS_CALLBACK_HTTP_CONFIRM_UPGRADE)
         return on_upgrade(wsi, bytes);
+    if (reason == LWS_CALLBACK_RAW_ADOPT) /* CONNECT, which would be kept open for ever */
+        return -1;
     if (!user)
         return 0;
     switch (reason) {
@@ -228,7 +236,7 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return on_writable(wsi, user);
     case LWS_CALLBACK_TIMER:
-        return -1;
+        return on_timer(wsi, user);
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_CLOSED_HTTP:
         return on_closed(user);

@@ -21,6 +21,7 @@
     X(finalize_write_http_header)                                                                  \
     X(frame_is_binary)                                                                             \
     X(get_context)                                                                                 \
+    X(get_socket_fd)                                                                               \
     X(hdr_copy)                                                                                    \
     X(http_get_uri_and_method)                                                                     \
     X(is_final_fragment)                                                                           \

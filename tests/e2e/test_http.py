@@ -11,7 +11,7 @@ import websockets
 
 from keys import make_key, make_token
 from programs import camsync, json_lines, wait_for
-from running import write_sheet
+from running import sleeps_for_a_second, write_sheet
 from web import HTTP, as_json, http_address, metrics, post, read_room, request, room_path
 
 YAW = {"camera": "main", "set": {"yaw": 90}}
@@ -120,10 +120,10 @@ def test_a_request_may_come_a_byte_at_a_time(site):
 
 def test_clients_that_stall_hold_up_nobody_and_are_closed(site):
     stalled = [connect(site, first) for first in (
-        b"", b"GET / HTTP/1.1\r\nHo",
+        b"", b"GET / HTTP/1.1\r\nHo", b"CONNECT localhost:1 HTTP/1.1\r\n\r\n",
         b"POST /api/rooms/default/cues HTTP/1.1\r\nContent-Length: 50\r\n\r\n{")]
     assert post(site, YAW)["rev"] == 1
-    assert [read_all(link) for link in stalled] == [b""] * 3
+    assert [read_all(link) for link in stalled] == [b""] * 4
 
 
 def test_another_origin_or_host_name_can_neither_read_nor_write(site):
@@ -209,6 +209,16 @@ def test_downloads_are_the_log_and_what_the_cli_prints_of_it(site, tmp_path):
     cues = request(site, "/api/rooms/default/cues")
     assert cues.data.decode() == camsync("log", log).stdout and cues.data.count(b"\n") == 4000
     assert cues.headers["content-disposition"] == "attachment; filename*=UTF-8''default.jsonl"
+
+
+def test_a_stalled_download_with_more_input_leaves_the_daemon_asleep(site):
+    for _ in range(1000):  # far more than the sockets hold
+        post(site, {"rail": "long", "points": [[n * 1000.0001, 999.9999, -1.0001]
+                                               for n in range(256)]})
+    with connect(site, b"GET /api/rooms/default/cues HTTP/1.1\r\n\r\n") as link:
+        assert link.recv(12) == b"HTTP/1.1 200"
+        link.sendall(b"GET / HTTP/1.1\r\n\r\n")
+        wait_for(lambda: sleeps_for_a_second(site), "the daemon to sleep")
 
 
 def test_reading_a_room_creates_no_file(site):

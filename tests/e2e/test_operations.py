@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from programs import json_lines, wait_for
-from running import watching
+from running import sleeps_for_a_second, watching
 from web import HTTP, as_json, metrics, post, request
 
 YAW = {"camera": "main", "set": {"yaw": 90}}
@@ -44,17 +44,8 @@ def test_rooms_are_listed_with_their_viewers(daemon):
 
 
 def test_an_idle_daemon_sleeps_and_has_not_loaded_the_web_server(daemon):
-    def wakings():
-        status = Path(f"/proc/{daemon.process.pid}/status").read_text()
-        return int(status.split("\nvoluntary_ctxt_switches:")[1].split()[0])
-
-    def asleep():
-        before = wakings()
-        time.sleep(1)
-        return wakings() == before
-
     daemon.run("set", "main", "yaw=1")
-    wait_for(asleep, "a second with no waking")
+    wait_for(lambda: sleeps_for_a_second(daemon), "a second with no waking")
     assert "libwebsockets" not in Path(f"/proc/{daemon.process.pid}/maps").read_text()
 
 
