@@ -26,10 +26,14 @@ need() {
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# compile FOLDER [CMAKE OPTION]...: configures and builds in FOLDER, under the checkout.
-compile() {
+# configure FOLDER [CMAKE OPTION]...: prepares a build in FOLDER, under the checkout.
+configure() {
     need gcc libc6-dev cmake ninja-build pkgconf libenet-dev libsodium-dev libcglm-dev \
         libuv1-dev libjson-c-dev liblo-dev libwebsockets-dev libwebsockets-evlib-uv
     cmake -S "$ROOT" -B "$ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
+}
+
+compile() {
+    configure "$@"
     cmake --build "$ROOT/$1" >&2
 }
