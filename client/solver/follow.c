@@ -59,25 +59,35 @@ static void warp(cs_trail *trail, const cs_sighting *seen) {
     trail->jumps++;
 }
 
+/* e to the x, for x of 0 or more, near enough that its reciprocal is within 2e-5. */
+static double growth(double x) {
+    double y = cs_min(x, 40) / 8, y2 = y * y;
+    double root = (1 + y) + y2 * (0.5 + y * (1.0 / 6)) + y2 * y2 * (1.0 / 24);
+    root *= root;
+    root *= root;
+    return root * root;
+}
+
 /* Where a goal on a string of length `radius` ends up when the bone goes straight from `from` to
  * `to`. Once the string is taut the goal runs along a tractrix, on which the tangent of half the
- * string's angle to the path falls by a factor of e for each `radius` travelled. */
+ * string's angle to the path (|aside| / run) falls by a factor of e for each `radius` travelled. */
 static cs_vec drag(cs_vec goal, cs_vec from, cs_vec to, double radius) {
     cs_vec end = cs_sub(to, goal), path = cs_sub(to, from);
-    if (cs_dot(end, end) <= radius * radius)
+    double end2 = cs_dot(end, end), path2 = cs_dot(path, path), radius2 = radius * radius;
+    if (end2 <= radius2)
         return goal;
-    double length = cs_length(path);
-    if (length < AT_REST)
+    if (path2 < AT_REST * AT_REST)
         return cs_leash(goal, to, radius);
-    cs_vec way = cs_scale(path, 1 / length);
+    cs_vec way = cs_scale(path, sqrt(path2) * (1 / path2));
     double ahead = cs_dot(end, way);
     cs_vec aside = cs_along(end, way, -ahead);
-    double aside2 = cs_dot(aside, aside), taut2 = radius * radius - aside2;
-    if (taut2 < 0 || ahead < 0) /* the deadzone has shrunk */
+    double aside2 = cs_dot(aside, aside);
+    if (aside2 > radius2 || ahead < 0) /* the deadzone has shrunk */
         return cs_leash(goal, to, radius);
-    double taut = sqrt(taut2), fall = exp((taut - ahead) / radius) / (radius + taut);
-    double half2 = aside2 * fall * fall, scale = radius / (1 + half2);
-    return cs_along(cs_along(to, way, (half2 - 1) * scale), aside, -2 * fall * scale);
+    double taut = sqrt(radius2 - aside2);
+    double run = (radius + taut) * growth((ahead - taut) * (1 / radius));
+    double scale = radius / (run * run + aside2);
+    return cs_along(to, cs_along(cs_scale(way, aside2 - run * run), aside, -2 * run), scale);
 }
 
 static void steer(cs_trail *trail, cs_vec move, double turn_radius) {

@@ -26,9 +26,13 @@ bool cs_in_picture(const camsync_pose *pose, cs_vec point) {
     const double slack = 1e-5; /* metres: a point fitted to the very edge is in */
     cs_vec way = cs_sub(point, cs_vec_from(pose->position));
     cs_vec forward = cs_vec_from(pose->forward), up = cs_vec_from(pose->up);
-    double depth = cs_dot(way, forward), above = cs_dot(way, up);
+    double depth = cs_dot(way, forward);
+    /* An angle is less than its tangent, so this cone is within the picture. Most frames end here. */
+    double cone = pose->fov * (0.5 / CS_RADIAN) * cs_min(pose->aspect, 1);
+    if (depth > 0 && cs_dot(way, way) <= depth * depth * (1 + cone * cone))
+        return true;
+    double above = cs_dot(way, up);
     cs_vec aside = cs_along(cs_along(way, forward, -depth), up, -above);
-    double off = cs_max(fabs(above), cs_length(aside) / pose->aspect) - slack;
-    /* An angle is less than its tangent, which settles most frames without the tangent. */
-    return off <= depth * pose->fov * (0.5 / CS_RADIAN) || off <= depth * cs_lens_of(pose->fov);
+    double off = cs_max(fabs(above), cs_length(aside) / pose->aspect);
+    return off - slack <= depth * cs_lens_of(pose->fov);
 }
