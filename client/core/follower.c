@@ -291,7 +291,10 @@ void cs_stage_solve(const cs_stage *stage, const cs_mix_layer *layers, uint32_t 
     }
     const cs_scene *scene = cs_scene_of(stage);
     mixture m;
-    solve_cameras(scene, layers, count, aspect, &m, NULL);
+    if (count == 1 && layers->shot->layer_count == 1)
+        solve_layer(&scene->players, layers, 0, aspect, &m);
+    else
+        solve_cameras(scene, layers, count, aspect, &m, NULL);
     if (m.mixed && layers[0].shot->now.avoid > 0 && layers[count - 1].shot->now.avoid > 0)
         avoid_walls(&scene->players, &m);
     cs_view_pose(&m.view, aspect, pose);

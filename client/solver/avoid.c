@@ -83,7 +83,8 @@ bool cs_in_sight(const cs_obstacles *obstacles, cs_spared spared, cs_vec subject
             sweep_walls(obstacles, cs_between(subject, camera, 0.01 / length), camera, 0) < 1)
             return false;
     }
-    return sweep_pillars(obstacles, spared, subject, camera, 0) >= 1;
+    bool alone = obstacles->pillar_count == 1 && spared.count > 0;
+    return alone || sweep_pillars(obstacles, spared, subject, camera, 0) >= 1;
 }
 
 /* Of the two ways to ease, the longer arm wins: so a change of `distance` is not smoothed. */

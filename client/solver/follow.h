@@ -18,6 +18,7 @@ typedef struct cs_decay {
     double dt, tau;
     double kept;  /* the share of the old lag that is left */
     double trail; /* the share of the goal's move that becomes lag */
+    double gain;  /* the velocity that each metre of that move adds */
 } cs_decay;
 
 typedef struct cs_pace {
@@ -46,8 +47,10 @@ void cs_trail_step(cs_trail *trail, const cs_sighting *seen, const cs_numbers *n
                    const cs_pace *pace, bool chase);
 
 static inline cs_vec cs_leash(cs_vec point, cs_vec post, double length) {
-    double away = cs_length(cs_sub(point, post));
-    return away > length ? cs_between(post, point, length / away) : point;
+    cs_vec away = cs_sub(point, post);
+    double away2 = cs_dot(away, away);
+    /* The root and the division do not wait for each other. */
+    return away2 > length * length ? cs_along(post, away, sqrt(away2) * (length / away2)) : point;
 }
 
 /* The pivot, before `height`. */

@@ -3,7 +3,7 @@
 
 void cs_view_pose(const cs_view *view, double aspect, camsync_pose *pose) {
     double heading = cs_wrap(view->heading), tilt = cs_wrap(view->tilt);
-    cs_turn h = cs_turn_of(heading / 2), t = cs_turn_of(tilt / 2);
+    cs_turn h = cs_acute_turn(heading / 2), t = cs_acute_turn(tilt / 2);
     cs_basis basis = cs_basis_from(cs_turn_twice(h), cs_turn_twice(t));
     bool along_arm = view->heading == view->azimuth && view->tilt == -view->elevation;
     cs_vec_store(along_arm ? cs_along(view->pivot, basis.forward, -view->distance)
@@ -27,7 +27,8 @@ bool cs_in_picture(const camsync_pose *pose, cs_vec point) {
     cs_vec way = cs_sub(point, cs_vec_from(pose->position));
     cs_vec forward = cs_vec_from(pose->forward), up = cs_vec_from(pose->up);
     double depth = cs_dot(way, forward);
-    /* An angle is less than its tangent, so this cone is within the picture. Most frames end here. */
+    /* An angle is less than its tangent, so this cone is within the picture. Most frames end here.
+     */
     double cone = pose->fov * (0.5 / CS_RADIAN) * cs_min(pose->aspect, 1);
     if (depth > 0 && cs_dot(way, way) <= depth * depth * (1 + cone * cone))
         return true;

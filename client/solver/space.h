@@ -99,13 +99,14 @@ static inline bool cs_vec_in_space(cs_vec v) {
 static inline double cs_wrap(double degrees) {
     if (degrees > -180 && degrees <= 180)
         return degrees;
+    if (fabs(degrees) < 540)
+        return degrees - copysign(360, degrees);
     return degrees - 360 * ceil((degrees - 180) / 360);
 }
 
-/* Reduced in degrees, so that quarter turns are exact, then Taylor's series to within 1e-15. */
-static inline cs_turn cs_turn_of(double degrees) {
-    int64_t quarters = (int64_t)(degrees * (1.0 / 90) + copysign(0.5, degrees));
-    double x = (degrees - 90 * (double)quarters) * (1 / CS_RADIAN);
+/* Taylor's series, to within 1e-15 for up to 45 degrees either way. */
+static inline cs_turn cs_small_turn(double degrees) {
+    double x = degrees * (1 / CS_RADIAN);
     double x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
     double s = (1 - x2 * (1.0 / 6)) + x4 * (1.0 / 120 - x2 * (1.0 / 5040)) +
                x8 * ((1.0 / 362880 - x2 * (1.0 / 39916800)) +
@@ -113,8 +114,24 @@ static inline cs_turn cs_turn_of(double degrees) {
     double c = (1 - x2 * 0.5) + x4 * (1.0 / 24 - x2 * (1.0 / 720)) +
                x8 * ((1.0 / 40320 - x2 * (1.0 / 3628800)) +
                      x4 * (1.0 / 479001600 - x2 * (1.0 / 87178291200)));
-    cs_turn turn = quarters & 1 ? (cs_turn){c, -s * x} : (cs_turn){s * x, c};
+    return (cs_turn){s * x, c};
+}
+
+/* Reduced in degrees, so that quarter turns are exact. */
+static inline cs_turn cs_turn_of(double degrees) {
+    int64_t quarters = (int64_t)(degrees * (1.0 / 90) + copysign(0.5, degrees));
+    cs_turn turn = cs_small_turn(degrees - 90 * (double)quarters);
+    if (quarters & 1)
+        turn = (cs_turn){turn.cos, -turn.sin};
     return quarters & 2 ? (cs_turn){-turn.sin, -turn.cos} : turn;
+}
+
+/* The same for up to 90 degrees either way, sooner. */
+static inline cs_turn cs_acute_turn(double degrees) {
+    if (fabs(degrees) <= 45)
+        return cs_small_turn(degrees);
+    cs_turn rest = cs_small_turn(90 - fabs(degrees));
+    return (cs_turn){copysign(rest.cos, degrees), rest.sin};
 }
 
 static inline cs_turn cs_turn_twice(cs_turn half) {

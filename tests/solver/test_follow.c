@@ -62,7 +62,7 @@ TEST(a_goal_dragged_sideways_runs_along_a_tractrix_in_any_number_of_frames) {
             put(1, 2.0 * i / frames, 0, 0);
             pose = frame(0.01);
         }
-        assert_at(pose.pivot, 2 - tanh(2), 0, 1 / cosh(2), 2e-5);
+        assert_at(pose.pivot, 2 - tanh(2), 0, 1 / cosh(2), 1e-9);
     }
 }
 
