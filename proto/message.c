@@ -3,13 +3,14 @@
 #include <string.h>
 
 /* (tag, field); for a number, also its greatest value */
-#define NUMBERS(X)                                                                                 \
-    X(1, flags, UINT64_MAX)                                                                        \
-    X(2, stream, UINT64_MAX) X(3, rev, CS_REV_MAX) X(4, probe, UINT64_MAX) X(5, seq, CS_REV_MAX)   \
-        X(6, epoch, UINT64_MAX) X(7, writer, UINT64_MAX) X(8, version, UINT64_MAX)                 \
-            X(9, oldest, UINT64_MAX) X(10, role, INT32_MAX) X(11, code, INT32_MAX)                 \
-                X(12, count, UINT32_MAX) X(13, time_us, CS_TIME_MAX) X(14, delay_us, CS_TIME_MAX)  \
-                    X(15, round_trip_us, CS_TIME_MAX)
+/* clang-format off */
+#define NUMBERS(X) \
+    X(1, flags, UINT64_MAX) X(2, stream, UINT64_MAX) X(3, rev, CS_REV_MAX) \
+    X(4, probe, UINT64_MAX) X(5, seq, CS_REV_MAX) X(6, epoch, UINT64_MAX) \
+    X(7, writer, UINT64_MAX) X(8, version, UINT64_MAX) X(9, oldest, UINT64_MAX) \
+    X(10, role, INT32_MAX) X(11, code, INT32_MAX) X(12, count, UINT32_MAX) \
+    X(13, time_us, CS_TIME_MAX) X(14, delay_us, CS_TIME_MAX) X(15, round_trip_us, CS_TIME_MAX)
+/* clang-format on */
 #define BYTES(X) X(16, body) X(17, random) X(18, token) X(19, bearer) X(20, text)
 #define NAMES(X) X(21, subject) X(22, name)
 

@@ -37,7 +37,6 @@ typedef struct cs_stroke {
 /* What a client keeps for a camera that it writes to. Masks are of parameters. */
 typedef struct cs_pen {
     cs_record staged;
-    bool has_staged;
     cs_camera overlay; /* the camera with this client's writes, from when it made them */
     cs_camera shown;   /* the room's camera, with the overlay's `overlaid` parameters */
     uint64_t overlaid;
@@ -132,7 +131,7 @@ static inline int64_t cs_play_us(const camsync_client *client) {
 
 /* mirror.c */
 int cs_mirror_replace(camsync_client *client, cs_bytes snapshot, uint64_t epoch, cs_error *error);
-int cs_mirror_push(camsync_client *client, cs_bytes record, cs_error *error);
+int cs_mirror_push(camsync_client *client, cs_bytes bytes, cs_error *error);
 /* Applies what is due by then, which is play time at the latest. */
 int cs_mirror_apply(camsync_client *client, int64_t play_us);
 bool cs_mirror_has_space(const camsync_client *client);

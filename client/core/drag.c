@@ -114,16 +114,15 @@ int32_t camsync_drag(camsync_client *client, const char *camera) {
     if (!client)
         return CS_E_INVALID;
     cs_seat *seat = hold(client, camera);
-    cs_seat *named = seat || !camera ? seat : cs_seat_find(client, camera);
-    if (seat) {
-        cs_request_set_blend(client, &seat->pen->staged, NULL);
-        show(client, seat, &seat->pen->staged);
+    if (!seat) {
+        if (camera && (seat = cs_seat_find(client, camera)) && seat->pen)
+            seat->pen->staged.mask = 0;
+        return client->error.code;
     }
-    if (named && named->pen) {
-        named->pen->staged.mask = 0;
-        named->pen->has_staged = false;
-    }
-    return seat ? send_if_due(client, seat) : client->error.code;
+    cs_request_set_blend(client, &seat->pen->staged, NULL);
+    show(client, seat, &seat->pen->staged);
+    seat->pen->staged.mask = 0;
+    return send_if_due(client, seat);
 }
 
 static int let_go(camsync_client *client, cs_seat *seat) {

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EACH_PARAM(id, mask)                                                                       \
-    for (unsigned id = 1; (id) < CS_PARAM_END; (id)++)                                             \
+/* Runs the next statement for each parameter `id` in the mask. */
+#define EACH_PARAM(mask)                                                                           \
+    for (unsigned id = 1; id < CS_PARAM_END; id++)                                                 \
         if ((mask)&CS_BIT(id))
 
 /* Each of these pairs shares a phase, so they are shown together. */
@@ -31,7 +32,7 @@ cs_seat *cs_pen_open(camsync_client *client, const char *camera) {
 }
 
 bool cs_pen_idle(const cs_pen *pen) {
-    return !pen->has_staged && !pen->overlaid && pen->drag == CS_LET_GO;
+    return !pen->staged.mask && !pen->overlaid && pen->drag == CS_LET_GO;
 }
 
 static bool in_motion(const cs_phase *phase, const cs_curve *rate) {
@@ -45,7 +46,7 @@ void cs_pen_drop_repeats(const cs_seat *seat, cs_record *set) {
         restarts |= CS_BIT(CS_YAW);
     if (camera && in_motion(&camera->travel, &camera->curves[CS_SLOT(rail_speed)]))
         restarts |= CS_BIT(CS_RAIL_AT);
-    EACH_PARAM(id, set->mask & seat->pen->written & ~restarts) {
+    EACH_PARAM(set->mask & seat->pen->written & ~restarts) {
         const cs_stroke *stroke = &seat->pen->strokes[id];
         bool followed = stroke->answered && stroke->newest_rev > stroke->rev;
         if (!followed && cs_value_equal(cs_param_by_id(id), &stroke->value, &set->values[id]))
@@ -65,7 +66,7 @@ static void copy_overlaid(cs_camera *shown, const cs_camera *overlay, uint64_t m
     for (size_t slot = 0; slot < CS_SLOT_COUNT; slot++)
         if (mask & CS_BIT(cs_param_of_slot(slot)->id))
             shown->curves[slot] = overlay->curves[slot];
-    EACH_PARAM(id, mask) {
+    EACH_PARAM(mask) {
         if (cs_param_by_id(id)->eased)
             continue;
         shown->layer_count = overlay->layer_count;
@@ -115,7 +116,7 @@ void cs_pen_withdraw(camsync_client *client, cs_seat *seat, uint64_t mask) {
 int cs_pen_send(camsync_client *client, cs_seat *seat, const cs_record *set) {
     cs_pen *pen = seat->pen;
     uint64_t mask = set->mask | (set->turns ? CS_BIT(CS_YAW) : 0);
-    EACH_PARAM(id, mask) {
+    EACH_PARAM(mask) {
         pen->strokes[id].ticket = client->last_ticket + 1;
         pen->strokes[id].answered = false;
         if (set->mask & CS_BIT(id))
@@ -143,7 +144,7 @@ void cs_pen_queued(camsync_client *client, const cs_record *request) {
     for (uint32_t i = 0; request->kind == CS_RESET && i < client->seat_count; i++)
         if (client->seats[i]->pen)
             client->seats[i]->pen->written = 0;
-    EACH_PARAM(id, pen ? mask : 0) {
+    EACH_PARAM(pen ? mask : 0) {
         if (pen->strokes[id].ticket != client->last_ticket)
             pen->written &= ~CS_BIT(id);
     }
@@ -152,7 +153,7 @@ void cs_pen_queued(camsync_client *client, const cs_record *request) {
 void cs_pen_answered(camsync_client *client, uint64_t ticket, const cs_record *set, bool stored) {
     uint64_t mask, own = 0;
     cs_pen *pen = pen_for(client, set, &mask);
-    EACH_PARAM(id, pen ? mask : 0) {
+    EACH_PARAM(pen ? mask : 0) {
         cs_stroke *stroke = &pen->strokes[id];
         if (stroke->ticket != ticket)
             continue;
@@ -169,7 +170,7 @@ void cs_pen_answered(camsync_client *client, uint64_t ticket, const cs_record *s
 void cs_pen_received(camsync_client *client, const cs_record *record) {
     uint64_t mask;
     cs_pen *pen = pen_for(client, record, &mask);
-    EACH_PARAM(id, pen ? mask : 0) {
+    EACH_PARAM(pen ? mask : 0) {
         pen->strokes[id].newest_rev = record->rev;
     }
 }
@@ -183,7 +184,7 @@ static bool superseded(const cs_stroke *stroke) {
 void cs_pen_applied(camsync_client *client, const cs_record *record) {
     uint64_t mask;
     cs_pen *pen = pen_for(client, record, &mask);
-    EACH_PARAM(id, pen ? mask : 0) {
+    EACH_PARAM(pen ? mask : 0) {
         cs_stroke *stroke = &pen->strokes[id];
         stroke->applied_rev = record->rev;
         stroke->applied_us = record->time_us;
@@ -196,7 +197,7 @@ void cs_pen_applied(camsync_client *client, const cs_record *record) {
 void cs_pen_retire(camsync_client *client, cs_seat *seat) {
     cs_pen *pen = seat->pen;
     uint64_t done = 0, cuts = 0;
-    EACH_PARAM(id, pen->overlaid & ~pen->dragged.mask) {
+    EACH_PARAM(pen->overlaid & ~pen->dragged.mask) {
         const cs_stroke *stroke = &pen->strokes[id];
         if (superseded(stroke) && stroke->applied_as_cut)
             cuts |= CS_BIT(id);
@@ -216,7 +217,7 @@ void cs_pen_retire(camsync_client *client, cs_seat *seat) {
 void cs_pens_forget(camsync_client *client, bool unanswered_too) {
     for (uint32_t i = 0; i < client->seat_count; i++) {
         cs_pen *pen = client->seats[i]->pen;
-        EACH_PARAM(id, pen ? UINT64_MAX : 0) {
+        EACH_PARAM(pen ? UINT64_MAX : 0) {
             cs_stroke *stroke = &pen->strokes[id];
             if (!unanswered_too && !stroke->answered)
                 continue;

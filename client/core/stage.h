@@ -28,7 +28,7 @@ cs_stage *cs_stage_create(void);
 void cs_stage_destroy(cs_stage *stage);
 
 /* Refuses a sample that is not finite, and keeps the one before. Takes effect at the next step. */
-int cs_stage_put(cs_stage *stage, const camsync_player *player, cs_error *error);
+int cs_stage_put(cs_stage *stage, const camsync_player *sample, cs_error *error);
 int cs_stage_remove(cs_stage *stage, uint64_t id, cs_error *error);
 void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user);
 

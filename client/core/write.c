@@ -9,7 +9,6 @@ static int stage(camsync_client *client, const char *camera, const cs_param *par
     if (!seat)
         return client->error.code;
     cs_record_set(&seat->pen->staged, param->id, value);
-    seat->pen->has_staged = true;
     return CS_OK;
 }
 
@@ -79,13 +78,9 @@ int32_t camsync_copy(camsync_client *client, const char *camera, const char *fro
 }
 
 void camsync_discard(camsync_client *client) {
-    for (uint32_t i = 0; client && i < client->seat_count; i++) {
-        cs_pen *pen = client->seats[i]->pen;
-        if (pen) {
-            pen->staged.mask = 0;
-            pen->has_staged = false;
-        }
-    }
+    for (uint32_t i = 0; client && i < client->seat_count; i++)
+        if (client->seats[i]->pen)
+            client->seats[i]->pen->staged.mask = 0;
 }
 
 static int commit_seat(camsync_client *client, cs_seat *seat, const camsync_blend *blend) {
@@ -110,7 +105,7 @@ static cs_seat *next_staged(const camsync_client *client) {
     cs_seat *first = NULL;
     for (uint32_t i = 0; i < client->seat_count; i++) {
         cs_seat *seat = client->seats[i];
-        if (seat->pen && seat->pen->has_staged && (!first || seat->serial < first->serial))
+        if (seat->pen && seat->pen->staged.mask && (!first || seat->serial < first->serial))
             first = seat;
     }
     return first;
@@ -125,7 +120,6 @@ int32_t camsync_commit(camsync_client *client, const camsync_blend *blend) {
     for (cs_seat *seat; !result && (seat = next_staged(client));) {
         result = commit_seat(client, seat, blend);
         seat->pen->staged.mask = 0;
-        seat->pen->has_staged = false;
     }
     if (result)
         camsync_discard(client);
