@@ -6,6 +6,7 @@ project(camsync VERSION ${version} LANGUAGES C
 
 # Inside another project, only the client library is built: it needs neither libuv nor JSON.
 option(CAMSYNC_PROGRAMS "Build camsyncd and camsync" ${PROJECT_IS_TOP_LEVEL})
+option(CAMSYNC_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(CAMSYNC_TESTS "Build the tests" OFF)
 option(CAMSYNC_WERROR "Treat warnings as errors" OFF)
 option(CAMSYNC_SANITIZE "Build with ASan and UBSan" OFF)
@@ -18,6 +19,15 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
   set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+else()
+  # A game's own ENet, or a header of the same name as one of ours, must not be picked up here.
+  set_directory_properties(PROPERTIES INCLUDE_DIRECTORIES "")
+  set_property(DIRECTORY PROPERTY LINK_LIBRARIES "")
+  set(CMAKE_UNITY_BUILD OFF)
+endif()
+
+if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" OR MSVC)
+  message(FATAL_ERROR "camsync needs GCC or Clang. For Visual C++, build camsync.dll with MinGW.")
 endif()
 
 set(CMAKE_C_STANDARD 11)
@@ -25,8 +35,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# Fused multiply-adds would round the room's state differently from machine to machine.
-add_compile_options(-ffp-contract=off -fno-math-errno
+# Fused multiply-adds would round the room's state differently from machine to machine, and
+# a game's -ffast-math would also remove the checks for NaN.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno
                     -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 include_directories(${PROJECT_SOURCE_DIR})
@@ -39,12 +50,12 @@ if(CAMSYNC_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
-pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(CGLM REQUIRED cglm)
-
-add_subdirectory(proto)
+if(CAMSYNC_PROGRAMS OR CAMSYNC_TESTS)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+  pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+  add_subdirectory(proto)
+endif()
 add_subdirectory(client)
 if(CAMSYNC_PROGRAMS)
   add_subdirectory(server)
@@ -52,4 +63,7 @@ endif()
 if(CAMSYNC_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(CAMSYNC_INSTALL)
+  include(cmake/install.cmake)
 endif()

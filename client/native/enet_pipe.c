@@ -1,9 +1,9 @@
 #include "client/native/enet_pipe.h"
 
+#include "client/native/enet_library.h"
 #include "client/native/platform.h"
 #include "proto/room.h"
 
-#include <enet/enet.h>
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,7 @@ enum {
 };
 
 typedef struct {
+    cs_enet enet;
     ENetHost *host;
     ENetPeer *peer;
     ENetPacket *packet; /* the one last polled */
@@ -38,22 +39,22 @@ static void random_bytes(void *context, void *bytes, size_t size) {
 static void disconnect_peer(void *context) {
     enet_pipe *pipe = context;
     if (pipe->peer)
-        enet_peer_disconnect_now(pipe->peer, 0);
+        pipe->enet.peer_disconnect_now(pipe->peer, 0);
     pipe->peer = NULL;
 }
 
 static void connect_peer(void *context) {
     enet_pipe *pipe = context;
     disconnect_peer(pipe);
-    if (!(pipe->peer = enet_host_connect(pipe->host, &pipe->address, LANES, 0)))
+    if (!(pipe->peer = pipe->enet.host_connect(pipe->host, &pipe->address, LANES, 0)))
         return;
-    enet_peer_timeout(pipe->peer, 0, TIMEOUT_MS, TIMEOUT_MS);
-    enet_peer_ping_interval(pipe->peer, PING_MS);
+    pipe->enet.peer_timeout(pipe->peer, 0, TIMEOUT_MS, TIMEOUT_MS);
+    pipe->enet.peer_ping_interval(pipe->peer, PING_MS);
 }
 
 static void release_packet(enet_pipe *pipe) {
     if (pipe->packet)
-        enet_packet_destroy(pipe->packet);
+        pipe->enet.packet_destroy(pipe->packet);
     pipe->packet = NULL;
 }
 
@@ -72,7 +73,7 @@ static bool poll_event(void *context, cs_pipe_event *event) {
     enet_pipe *pipe = context;
     ENetEvent got;
     release_packet(pipe);
-    if (enet_host_service(pipe->host, &got, 0) <= 0)
+    if (pipe->enet.host_service(pipe->host, &got, 0) <= 0)
         return false;
     *event = (cs_pipe_event){.type = CS_PIPE_CONNECTED};
     if (got.type == ENET_EVENT_TYPE_RECEIVE) {
@@ -101,14 +102,16 @@ static void send_message(void *context, int lane, cs_bytes message) {
     enet_uint32 flags = lane == CS_LANE_RELIABLE
                             ? ENET_PACKET_FLAG_RELIABLE
                             : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-    ENetPacket *packet = pipe->peer ? enet_packet_create(message.data, message.size, flags) : NULL;
-    if (packet && enet_peer_send(pipe->peer, (enet_uint8)lane, packet) < 0)
-        enet_packet_destroy(packet);
+    ENetPacket *packet =
+        pipe->peer ? pipe->enet.packet_create(message.data, message.size, flags) : NULL;
+    if (packet && pipe->enet.peer_send(pipe->peer, (enet_uint8)lane, packet) < 0)
+        pipe->enet.packet_destroy(packet);
 }
 
 static void flush(void *context) {
+    enet_pipe *pipe = context;
     uint64_t sent, received;
-    enet_host_flush(((enet_pipe *)context)->host);
+    pipe->enet.host_flush(pipe->host);
     count_bytes(context, &sent, &received);
 }
 
@@ -117,12 +120,12 @@ static void destroy(void *context) {
     release_packet(pipe);
     disconnect_peer(pipe);
     if (pipe->host)
-        enet_host_destroy(pipe->host);
-    enet_deinitialize();
+        pipe->enet.host_destroy(pipe->host);
+    cs_enet_close(&pipe->enet);
     free(pipe);
 }
 
-static int resolve(const char *server, ENetAddress *address, cs_error *error) {
+static int resolve(enet_pipe *pipe, const char *server, cs_error *error) {
     char host[256] = "";
     const char *colon = strchr(server, ':');
     size_t size = colon ? (size_t)(colon - server) : strlen(server);
@@ -134,17 +137,17 @@ static int resolve(const char *server, ENetAddress *address, cs_error *error) {
                        "1 to 65535",
                        server);
     memcpy(host, server, size);
-    address->port = (enet_uint16)port;
-    if (enet_address_set_host(address, host) != 0)
+    pipe->address.port = (enet_uint16)port;
+    if (pipe->enet.address_set_host(&pipe->address, host) != 0)
         return cs_fail(error, CS_E_NETWORK, "no IPv4 address is known for %.100s", server);
     return CS_OK;
 }
 
 static int make_host(enet_pipe *pipe, const char *server, cs_error *error) {
-    int result = resolve(server, &pipe->address, error);
+    int result = resolve(pipe, server, error);
     if (result)
         return result;
-    if (!(pipe->host = enet_host_create(NULL, 1, LANES, 0, 0)))
+    if (!(pipe->host = pipe->enet.host_create(NULL, 1, LANES, 0, 0)))
         return cs_fail(error, CS_E_NETWORK, "a UDP socket cannot be opened");
     pipe->host->mtu = pipe->host->peers[0].mtu = MTU;
     pipe->host->maximumPacketSize = CS_SNAPSHOT_MAX + CS_REQUEST_MAX;
@@ -158,14 +161,14 @@ static int make_host(enet_pipe *pipe, const char *server, cs_error *error) {
 }
 
 int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
-    if (sodium_init() < 0 || enet_initialize() != 0)
-        return cs_fail(error, CS_E_NETWORK, "the network libraries cannot start");
+    if (sodium_init() < 0)
+        return cs_fail(error, CS_E_NETWORK, "libsodium cannot start");
     enet_pipe *made = calloc(1, sizeof *made);
-    if (!made) {
-        enet_deinitialize();
+    if (!made)
         return cs_fail_memory(error);
-    }
-    int result = make_host(made, server, error);
+    int result = cs_enet_open(&made->enet, error);
+    if (!result)
+        result = make_host(made, server, error);
     if (result) {
         destroy(made);
         return result;
@@ -185,11 +188,11 @@ int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
 }
 
 void cs_enet_pipe_wait(const cs_pipe *pipe, int64_t duration_us) {
+    const enet_pipe *own = pipe->context;
     enet_uint32 wanted = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
     /* ENet waits in whole milliseconds, and a frame loop wants to wake on time. */
     if (duration_us < CS_MS)
         cs_sleep_us(duration_us);
     else
-        enet_socket_wait(((enet_pipe *)pipe->context)->host->socket, &wanted,
-                         (enet_uint32)(duration_us / CS_MS));
+        own->enet.socket_wait(own->host->socket, &wanted, (enet_uint32)(duration_us / CS_MS));
 }

@@ -1,6 +1,7 @@
 #include "client/native/platform.h"
 
 #ifdef _WIN32
+#include <errno.h>
 #include <windows.h>
 
 int64_t cs_monotonic_us(void) {
@@ -25,8 +26,10 @@ void cs_sleep_us(int64_t duration_us) {
 FILE *cs_file_open(const char *path, const char *mode) {
     wchar_t wide_path[4096], wide_mode[8];
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide_path, 4096) ||
-        !MultiByteToWideChar(CP_UTF8, 0, mode, -1, wide_mode, 8))
+        !MultiByteToWideChar(CP_UTF8, 0, mode, -1, wide_mode, 8)) {
+        errno = EINVAL;
         return NULL;
+    }
     return _wfopen(wide_path, wide_mode);
 }
 
