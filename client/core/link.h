@@ -3,9 +3,9 @@
 #define CS_LINK_H
 
 #include "camsync.h"
-#include "client/core/clock.h"
 #include "client/core/pipe.h"
 #include "proto/channel.h"
+#include "proto/clock.h"
 
 enum { CS_PROBES_KEPT = 64 };
 

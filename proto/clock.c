@@ -1,4 +1,4 @@
-#include "client/core/clock.h"
+#include "proto/clock.h"
 
 #include <math.h>
 
