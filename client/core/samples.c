@@ -7,6 +7,7 @@
 #define SLEW 0.005     /* the most that the shown time runs fast, to make up for drift */
 #define FAR_BEHIND 0.1 /* seconds: more than this is made up by a jump */
 #define STEP_MAX 0.25  /* seconds: samples further apart are not a fixed step */
+#define SPEED_MAX 400  /* metres a second: a faster move is a jump, and does not run on */
 
 enum { ALL_BONES = (1 << CS_BONE_COUNT) - 1 };
 
@@ -114,9 +115,12 @@ static void show_at(cs_samples *samples, double time, cs_sample *shown) {
         return;
     }
     double step = to->time - from->time, share = (time - from->time) / step;
+    double stride = step <= STEP_MAX ? cs_sample_moved(from, to) : 0;
     if (share > 1)
-        share = step <= STEP_MAX ? cs_max(cs_min(share, 4 - share), 1) : 1;
+        share =
+            step <= STEP_MAX && stride < SPEED_MAX * step ? cs_max(cs_min(share, 4 - share), 1) : 1;
     interpolate(from, to, share, shown);
+    shown->stride = share == 1 ? 0 : stride;
 }
 
 bool cs_samples_show(cs_samples *samples, double dt, const double *game_time, cs_sample *shown) {
@@ -126,6 +130,7 @@ bool cs_samples_show(cs_samples *samples, double dt, const double *game_time, cs
         shown->warps = only->warps;
         shown->facing = only->facing;
         shown->height = only->height;
+        shown->stride = 0;
         for (uint32_t bone = 0, mask = only->mask; mask; bone++, mask >>= 1)
             shown->bones[bone] = only->bones[bone];
         return false;

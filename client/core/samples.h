@@ -12,6 +12,7 @@ typedef struct cs_sample {
     uint32_t mask;  /* of the bones given; the others hold nothing */
     uint32_t warps; /* flagged so far, this sample included */
     double facing, height, time;
+    double stride; /* as in cs_sighting */
     cs_vec bones[CS_BONE_COUNT];
 } cs_sample;
 

@@ -47,7 +47,8 @@ static bool sight(const cs_players *players, uint64_t id, cs_bone bone, double a
     if (!p || !p->on_stage)
         return false;
     const cs_sample *now = &p->shown[p->side], *before = &p->shown[!p->side];
-    *seen = (cs_sighting){id, now->warps, cs_sample_bone(now, bone), now->facing, now->height};
+    *seen = (cs_sighting){id,          now->warps,  cs_sample_bone(now, bone),
+                          now->facing, now->height, now->stride};
     if (ago > 0 && p->frame == stage->frame && before->warps == now->warps) {
         seen->bone = cs_between(seen->bone, cs_sample_bone(before, bone), ago);
         seen->facing += cs_wrap(before->facing - now->facing) * ago;

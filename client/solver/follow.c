@@ -39,9 +39,11 @@ void cs_trail_start(cs_trail *trail, const cs_sighting *seen) {
                         .jumps = trail->jumps + 1};
 }
 
+/* A jump between two timed samples is a warp too, in each of the frames that it is spread over. */
 static bool too_far(const cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {
     cs_vec move = cs_sub(seen->bone, trail->seen.bone);
-    return cs_dot(move, move) > numbers->teleport * numbers->teleport;
+    return cs_dot(move, move) > numbers->teleport * numbers->teleport ||
+           cs_max(seen->stride, trail->seen.stride) > numbers->teleport;
 }
 
 void cs_trail_resume(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {

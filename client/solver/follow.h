@@ -11,6 +11,7 @@ typedef struct cs_sighting {
     uint32_t warps; /* how many the game has flagged so far */
     cs_vec bone;
     double facing, height;
+    double stride; /* metres between the two timed samples that it lies between, or 0 */
 } cs_sighting;
 
 /* What a lag of time constant tau does in one frame. */

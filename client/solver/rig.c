@@ -59,17 +59,19 @@ static cs_shape shape_at(const void *shapes, uint32_t index) {
     return ((const cs_shape *)shapes)[index];
 }
 
+static cs_area area_of(const cs_numbers *n, double aspect) {
+    double margins[4] = {n->margin_left, n->margin_right, n->margin_top, n->margin_bottom};
+    return cs_area_of(aspect, n->frame, margins);
+}
+
 static void fit_group(const cs_memory *memory, const cs_setup *setup, double aspect,
                       cs_view *view) {
     const cs_numbers *n = setup->numbers;
     cs_shape members[CS_MEMBERS_MAX];
     cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
-    double margins[4] = {n->margin_left, n->margin_right, n->margin_top, n->margin_bottom};
-    cs_area area = cs_area_of(aspect, n->frame, margins);
-    if (shapes.count == 0)
-        return;
+    cs_area area = area_of(n, aspect);
     if (setup->rig->fit == CS_FIT_ZOOM) {
-        cs_fit_zoom(view, &shapes, &area);
+        cs_fit_zoom(view, &shapes, &area, memory->lean.pan);
         return;
     }
     view->azimuth = view->heading;
@@ -150,7 +152,18 @@ static void step_boom(cs_memory *memory, const cs_setup *setup, const cs_players
     cs_boom_step(&memory->boom, view.distance, clear_length(memory, setup, players, &view), dt);
 }
 
+static void step_lean(cs_memory *memory, const cs_setup *setup, double dt) {
+    const cs_numbers *n = setup->numbers;
+    cs_shape members[CS_MEMBERS_MAX];
+    cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
+    cs_area area = area_of(n, CS_USUAL_ASPECT);
+    cs_view view;
+    cs_rig_place(memory, setup, &view);
+    cs_lean_step(&memory->lean, &view, &shapes, &area, dt);
+}
+
 static void forget_place(cs_memory *memory) {
+    memory->lean = (cs_lean){0, 0};
     memory->head.aimed = memory->dolly.placed = false;
     memory->boom = (cs_boom){0, 0};
 }
@@ -175,4 +188,8 @@ void cs_rig_follow(cs_memory *memory, const cs_setup *setup, const cs_players *p
         step_boom(memory, setup, players, pace->dt);
     else
         memory->boom.short_by = 0;
+    if (fits(memory, setup, CS_FIT_ZOOM) && setup->rig->group.count > 0)
+        step_lean(memory, setup, pace->dt);
+    else
+        memory->lean.steep = false;
 }

@@ -18,6 +18,7 @@ typedef struct cs_memory {
     cs_head head;
     cs_dolly dolly;
     cs_boom boom;
+    cs_lean lean;
     cs_subject subject;
 } cs_memory;
 

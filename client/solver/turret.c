@@ -4,12 +4,15 @@
  * 2 is all that an exact aim needs within 60 degrees of level, however fast the subject is. */
 #define PAN_RATE 150.0 /* degrees a second */
 #define PAN_GAIN 2.0
+#define A_CUT 25.0 /* degrees: a wider sweep in one frame is a jump, and is not held back */
 
 static double pan(const cs_head *head, cs_vec way, double dt) {
     double turn = cs_wrap(cs_atan2(-way.x, -way.z) - head->heading);
     if (!head->aimed)
         return turn;
     double sweep = 2 * CS_RADIAN * asin(cs_min(cs_length(cs_sub(way, head->way)) / 2, 1));
+    if (sweep > A_CUT)
+        return turn;
     double most = PAN_RATE * dt + PAN_GAIN * sweep;
     /* Rounding must not decide which way round it goes: viewers would disagree. */
     if (turn < -179.999)

@@ -4,13 +4,19 @@
  * loose axis can narrow the lens further, so that is searched; but the best turn flips from one end
  * to the other for next to no gain. The aim therefore leaves the centre only as far as it must to
  * come within SPARE of the best, which keeps it steady.
+ *
+ * Beyond 45 degrees of tilt a pan mostly rolls the picture, and narrows the lens whichever way it
+ * goes. The best pan then jumps from side to side, so it is followed at a limited rate: the lean.
  */
 #include "client/solver/fit.h"
 
-#define SPARE 0.06   /* degrees of FOV */
-#define SETTLED 1e-6 /* degrees */
-#define LENS_MAX 1e4 /* wider than any FOV */
-#define SIDEWAYS 1e6 /* the slope of what is beside or behind the lens */
+#define SPARE 0.06     /* degrees of FOV */
+#define SIDE_GAIN 0.03 /* degrees of FOV that are worth changing sides for */
+#define LEAN_RATE 30.0 /* degrees a second */
+#define POOR 1.1       /* times the FOV of the centred aim */
+#define SETTLED 1e-6   /* degrees */
+#define LENS_MAX 1e4   /* wider than any FOV */
+#define SIDEWAYS 1e6   /* the slope of what is beside or behind the lens */
 
 enum { ACROSS, UP, BOTH };
 
@@ -143,38 +149,110 @@ static double search(const problem *p, aim *a, int loose, cs_range range) {
     return least;
 }
 
-static void narrow(const problem *p, aim *a) {
-    int loose = lens_spanning(a->slopes[UP], p->area->axes[UP]) < a->lens ? UP : ACROSS;
-    double middle = a->angles[loose], centred = cost(p, a);
-    double reach = cs_fov_of(a->lens * (p->area->axes[loose].high - p->area->axes[loose].low) / 2);
-    cs_range range = loose == UP ? (cs_range){-90, 90} : p->headings;
-    reach /= loose == UP ? 2 : 2 * cs_max(cs_turn_of(a->angles[UP]).cos, 0.15);
-    range = (cs_range){cs_max(range.low, middle - reach), cs_min(range.high, middle + reach)};
-    aim best = *a;
-    double enough = search(p, &best, loose, range) + SPARE;
-    if (centred <= enough)
-        return;
-    for (int i = 0; i < 16; i++) {
-        aim tried = best;
-        double angle = (middle + best.angles[loose]) / 2;
-        if (attempt(p, &tried, loose, angle) <= enough)
-            best = tried;
-        else
-            middle = angle;
-    }
-    *a = best;
+/* From 0 to 1 as the tilt reaches the angle at which the best pan may be to either side. */
+static double steepness(const cs_view *view) {
+    return cs_clamp((fabs(view->tilt) - 35) / 10, 0, 1);
 }
 
-void cs_fit_zoom(cs_view *view, const cs_shapes *shapes, const cs_area *area) {
-    /* Overhead a pan only spins the picture, so it is given up between 70 and 85 degrees. */
-    double pan = 90 * cs_clamp((85 - fabs(view->tilt)) / 15, 0, 1);
-    problem p = {shapes, area, cs_view_position(view), {view->heading - pan, view->heading + pan}};
-    aim a = {.angles = {view->heading, view->tilt}};
-    centre(&p, &a, BOTH);
-    if (cost(&p, &a) < CS_FOV_MAX) { /* else they surround the camera, and no aim is better */
-        narrow(&p, &a);
-        view->heading = a.angles[ACROSS];
-        view->tilt = a.angles[UP];
+static int loose_axis(const problem *p, const aim *a) {
+    return lens_spanning(a->slopes[UP], p->area->axes[UP]) < a->lens ? UP : ACROSS;
+}
+
+/* `sides` is the share of the way to each edge of the picture, from -1 to 1. */
+static cs_range search_range(const problem *p, const aim *a, int loose, cs_range sides) {
+    cs_range area = p->area->axes[loose], limits = loose == UP ? (cs_range){-90, 90} : p->headings;
+    double reach = cs_fov_of(a->lens * (area.high - area.low) / 2) / 2;
+    if (loose == ACROSS)
+        reach /= cs_max(cs_turn_of(a->angles[UP]).cos, 0.15);
+    return (cs_range){cs_max(a->angles[loose] + reach * sides.low, limits.low),
+                      cs_min(a->angles[loose] + reach * sides.high, limits.high)};
+}
+
+static bool suits(const problem *p, aim *a, int loose, double angle, double enough) {
+    double fov = attempt(p, a, loose, angle);
+    return fov <= enough && fov <= cs_fov_of(a->lens * (1 + 1e-5));
+}
+
+/* Bisects from `good` toward the angle `bad`, while all is inside at a FOV within `enough`. */
+static aim approach(const problem *p, aim good, int loose, double bad, double enough) {
+    for (int i = 0; i < 16; i++) {
+        aim tried = good;
+        double angle = (bad + good.angles[loose]) / 2;
+        if (suits(p, &tried, loose, angle, enough))
+            good = tried;
+        else
+            bad = angle;
     }
+    return good;
+}
+
+static aim narrow(const problem *p, const aim *centred, cs_range sides) {
+    int loose = loose_axis(p, centred);
+    aim best = *centred;
+    double enough = search(p, &best, loose, search_range(p, centred, loose, sides)) + SPARE;
+    if (cost(p, centred) <= enough)
+        return *centred;
+    return approach(p, best, loose, centred->angles[loose], enough);
+}
+
+/* The pan was chosen for the usual aspect, and may be on its way: it is cut short if it is poor. */
+static aim lean_over(const problem *p, const aim *centred, double pan) {
+    double heading = cs_clamp(centred->angles[ACROSS] + pan, p->headings.low, p->headings.high);
+    double enough = cost(p, centred) * POOR;
+    aim leaning = *centred;
+    if (suits(p, &leaning, ACROSS, heading, enough))
+        return leaning;
+    return approach(p, *centred, ACROSS, heading, enough);
+}
+
+/* False if the shapes surround the camera, so that no aim is better than another. */
+static bool set_up(const cs_view *view, problem *p, aim *centred) {
+    /* Overhead a pan only spins the picture, so it is given up between 60 and 80 degrees. */
+    double level = cs_clamp((80 - fabs(view->tilt)) / 20, 0, 1), pan = 90 * level * level;
+    p->position = cs_view_position(view);
+    p->headings = (cs_range){view->heading - pan, view->heading + pan};
+    *centred = (aim){.angles = {view->heading, view->tilt}};
+    centre(p, centred, BOTH);
+    return cost(p, centred) < CS_FOV_MAX;
+}
+
+void cs_fit_zoom(cs_view *view, const cs_shapes *shapes, const cs_area *area, double lean) {
+    problem p = {.shapes = shapes, .area = area};
+    aim centred;
+    if (!set_up(view, &p, &centred)) {
+        view->fov = CS_FOV_MAX;
+        return;
+    }
+    double steep = loose_axis(&p, &centred) == ACROSS ? steepness(view) : 0;
+    aim a = steep < 1 ? narrow(&p, &centred, (cs_range){-1, 1}) : centred;
+    if (steep > 0)
+        a = lean_over(&p, &centred,
+                      cs_lerp(a.angles[ACROSS] - centred.angles[ACROSS], lean, steep));
+    view->heading = a.angles[ACROSS];
+    view->tilt = a.angles[UP];
     view->fov = cs_clamp(cost(&p, &a), CS_FOV_MIN, CS_FOV_MAX);
+}
+
+static double best_lean(const cs_view *view, const cs_shapes *shapes, const cs_area *area,
+                        double now) {
+    problem p = {.shapes = shapes, .area = area};
+    aim centred;
+    if (!set_up(view, &p, &centred) || loose_axis(&p, &centred) == UP)
+        return 0;
+    aim low = narrow(&p, &centred, (cs_range){-1, 0}),
+        high = narrow(&p, &centred, (cs_range){0, 1});
+    bool higher = cost(&p, &high) < cost(&p, &low) + copysign(SIDE_GAIN, now);
+    double down = low.angles[ACROSS] - centred.angles[ACROSS];
+    double up = high.angles[ACROSS] - centred.angles[ACROSS];
+    if (down == 0 || up == 0)
+        return down + up;
+    return higher ? up : down;
+}
+
+void cs_lean_step(cs_lean *lean, const cs_view *view, const cs_shapes *shapes, const cs_area *area,
+                  double dt) {
+    bool steep = steepness(view) > 0;
+    double goal = steep ? best_lean(view, shapes, area, lean->pan) : 0, most = LEAN_RATE * dt;
+    lean->pan = lean->steep ? cs_clamp(goal, lean->pan - most, lean->pan + most) : goal;
+    lean->steep = steep;
 }

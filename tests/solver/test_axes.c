@@ -28,7 +28,7 @@ static const engine engines[] = {
 };
 /* clang-format on */
 
-#define EACH_ENGINE(e) for (const engine *e = engines; (e) < engines + 6; (e)++)
+enum { ENGINES = sizeof engines / sizeof *engines };
 
 static double units(const engine *e) {
     return sqrt(dot(e->up, e->up));
@@ -53,7 +53,7 @@ static camsync_pose example(const engine *e) {
 }
 
 TEST(the_worked_example_comes_out_in_each_engines_terms) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         camsync_pose pose = example(e);
         double euler[3], turned[3];
         assert_between(apart(pose.position, e->position), 0, 1e-3);
@@ -70,7 +70,7 @@ TEST(the_worked_example_comes_out_in_each_engines_terms) {
 }
 
 TEST(bones_height_and_yaw_are_taken_in_each_engines_terms) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         reopen_in(e->axes);
         camsync_player player = head_at(1, e->position[0], e->position[1], e->position[2]);
         player.facing = e->yaw_to_the_right;
@@ -89,7 +89,7 @@ static double wall(void *user, const double *from, const double *to, double radi
 }
 
 TEST(casts_hands_and_rails_are_in_each_engines_terms) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         reopen_in(e->axes);
         ok(camsync_set_walls(client, wall, (void *)e));
         set("distance=4 pitch=0 avoid=0.2");
@@ -118,7 +118,7 @@ TEST(a_horizontal_fov_of_90_is_58_72_vertical_at_16_9_and_73_74_at_4_3) {
 }
 
 TEST(the_front_anchor_is_right_of_above_and_ahead_of_the_camera) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         reopen_in(e->axes);
         set("distance=5 yaw=-90 pitch=0");
         camsync_pose pose = frame(0);
@@ -137,7 +137,7 @@ static void transform(const float *matrix, double *point) {
 }
 
 TEST(the_matrices_take_the_top_right_corner_of_the_near_and_far_planes_to_clip_space) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         camsync_pose pose = example(e);
         for (int i = 0; i < 4; i++) {
             float view[16], projection[16];
@@ -155,7 +155,7 @@ TEST(the_matrices_take_the_top_right_corner_of_the_near_and_far_planes_to_clip_s
 }
 
 TEST(shapes_are_fitted_in_each_engines_terms) {
-    EACH_ENGINE(e) {
+    for (const engine *e = engines; e < engines + ENGINES; e++) {
         camsync_shape box = {0};
         place(e, 1, 2, 3, box.position);
         place(e, 0.1, 1.5, 1, box.half);

@@ -36,7 +36,9 @@ typedef struct scene {
 } scene;
 
 static scene random_scene(uint64_t *seed, int32_t fit, bool boxes, bool margins) {
-    scene s = {.framing = {sizeof s.framing, fit, round(random_between(seed, 30, 100)) / 100},
+    scene s = {.framing = {.size = sizeof s.framing,
+                           .fit = fit,
+                           .frame = round(random_between(seed, 30, 100)) / 100},
                .count = 2 + random_bits(seed) % 8};
     double *sides[] = {&s.framing.margin_left, &s.framing.margin_right, &s.framing.margin_top,
                        &s.framing.margin_bottom};
@@ -171,7 +173,7 @@ TEST(a_zoom_stays_in_place_and_is_within_a_tenth_of_a_degree_of_the_smallest_fov
     for (int i = 0; i < 200; i++) {
         scene s = random_scene(&seed, CAMSYNC_FIT_ZOOM, i % 5 == 0, i % 2);
         double away = random_between(&seed, 10, 40), a = s.pose.heading * DEGREE;
-        double place[3] = {away * sin(a), away * random_between(&seed, -0.3, 1), away * cos(a)};
+        double place[3] = {away * sin(a), away * random_between(&seed, -0.3, 1.4), away * cos(a)};
         memcpy(s.pose.position, place, sizeof place);
         ok(camsync_fit(&s.framing, s.shapes, s.count, &s.pose));
         assert_memory_equal(s.pose.position, place, sizeof place);
@@ -201,6 +203,25 @@ TEST(a_zoom_on_a_walking_group_never_jerks) {
         if (i > 0)
             assert_between(angle_between(pose.forward, before.forward), 0, 0.02 * pose.fov);
         before = pose;
+    }
+}
+
+TEST(a_group_that_walks_beneath_a_zooming_turret_stays_in_view_without_a_whip) {
+    for (int aside = 0; aside < 10; aside++) {
+        reopen();
+        set("group=1,2,3 fit=zoom mode=turret anchor=0,10,%d position_smoothing=0 deadzone=0",
+            aside);
+        camsync_pose before = {0};
+        for (int i = 0; i < 800; i++) {
+            for (int id = 1; id <= 3; id++)
+                put(id, (i - 400) / 40.0 + sin(i / 90.0 + 2 * id), 0, 2 * sin(i / 170.0 + id * id));
+            camsync_pose pose = frame(1.0 / 60);
+            assert_true(pose.flags & look(NULL, 0.6).flags & CAMSYNC_POSE_VISIBLE);
+            assert_between(pose.fov, 5, 45);
+            if (i > 0)
+                assert_near(turn(before.heading, pose.heading), 0, 3.5);
+            before = pose;
+        }
     }
 }
 
@@ -267,6 +288,7 @@ int main(void) {
         STUDIO_TEST(a_zoom_stays_in_place_and_is_within_a_tenth_of_a_degree_of_the_smallest_fov),
         STUDIO_TEST(a_group_that_surrounds_a_zooming_camera_gets_the_widest_lens),
         STUDIO_TEST(a_zoom_on_a_walking_group_never_jerks),
+        STUDIO_TEST(a_group_that_walks_beneath_a_zooming_turret_stays_in_view_without_a_whip),
         STUDIO_TEST(members_join_leave_and_coincide_without_a_jump),
         STUDIO_TEST(a_group_that_has_all_gone_holds_the_shot_or_gives_way_to_the_fallback),
         STUDIO_TEST(a_fit_refuses_bad_input_by_name_and_leaves_the_pose_alone),

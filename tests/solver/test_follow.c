@@ -135,6 +135,19 @@ TEST(the_last_sample_holds_and_a_timed_warp_is_jumped_to_at_its_time) {
     assert_near(shown_at(5), 21, 1e-9);
 }
 
+TEST(a_long_jump_between_timed_samples_is_a_warp_at_any_frame_rate) {
+    for (int ahead = 0; ahead < 2; ahead++) {
+        reopen();
+        set("target=1 deadzone=0");
+        for (int i = 0; i < 4; i++) {
+            put_timed(0.02 * i, i < 2 ? 0 : 60, 0);
+            for (int k = 0; k < 5; k++)
+                assert_between(shown_at(0.02 * (i - 1 + ahead) + 0.004 * k), 0, 60 + 1e-9);
+        }
+        assert_near(shown_at(0.06), 60, 1e-9);
+    }
+}
+
 TEST(a_sample_after_a_long_silence_is_shown_without_a_long_wait) {
     set("target=1 deadzone=0 position_smoothing=0");
     put_timed(0, 0, 0);
@@ -332,6 +345,7 @@ int main(void) {
         STUDIO_TEST(samples_at_50_hz_move_evenly_at_144_fps_with_or_without_a_game_time),
         STUDIO_TEST(samples_move_evenly_at_other_rates_and_on_a_clock_that_runs_fast),
         STUDIO_TEST(the_last_sample_holds_and_a_timed_warp_is_jumped_to_at_its_time),
+        STUDIO_TEST(a_long_jump_between_timed_samples_is_a_warp_at_any_frame_rate),
         STUDIO_TEST(a_sample_after_a_long_silence_is_shown_without_a_long_wait),
         STUDIO_TEST(with_dt_0_nothing_moves_and_with_dt_10_all_has_settled),
         STUDIO_TEST(smoothing_0_is_rigid),

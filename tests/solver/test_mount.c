@@ -33,6 +33,15 @@ TEST(a_turret_does_not_whip_round_when_the_subject_passes_beneath) {
     }
 }
 
+TEST(a_turret_cut_to_the_far_side_of_the_subject_aims_at_once) {
+    put(1, 0, 0, 0);
+    set(RIGID "mode=turret anchor=0,9,3");
+    frame(0.01);
+    set("anchor=0,9,-3");
+    camsync_pose pose = frame(0);
+    assert_between(aim_error(&pose, V(0, 0, 0)), 0, 1e-6);
+}
+
 TEST(a_turret_with_nothing_to_aim_at_looks_as_yaw_and_pitch_say) {
     set("mode=turret anchor=1,2,3 yaw=30 pitch=10");
     camsync_pose pose = frame(0.01);
@@ -154,6 +163,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_turret_stands_at_its_anchor_and_tracks_even_a_fast_subject_exactly),
         STUDIO_TEST(a_turret_does_not_whip_round_when_the_subject_passes_beneath),
+        STUDIO_TEST(a_turret_cut_to_the_far_side_of_the_subject_aims_at_once),
         STUDIO_TEST(a_turret_with_nothing_to_aim_at_looks_as_yaw_and_pitch_say),
         STUDIO_TEST(travel_is_at_constant_speed_however_uneven_the_points),
         STUDIO_TEST(a_rail_passes_through_its_points_and_its_nearest_place_beats_a_scan),
