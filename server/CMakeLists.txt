@@ -1,15 +1,17 @@
 option(CAMSYNC_HTTP "Build --http, if libwebsockets is found" ON)
 option(CAMSYNC_OSC "Build --osc, if liblo is found" ON)
+option(CAMSYNC_NATS "Build --nats, if libnats is found" ON)
 set(CAMSYNC_CONSOLE_DIR "" CACHE PATH "The built console, to embed in camsyncd")
 
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(LO IMPORTED_TARGET liblo)
 pkg_check_modules(LWS libwebsockets)
+pkg_check_modules(NATS libnats>=3.4)
 
 add_subdirectory(hub)
 
 add_library(cs_server STATIC absent.c address.c daemon.c diagnostics.c filename.c host.c keyfile.c
-                             metrics.c notify.c options.c retention.c store.c)
+                             metrics.c notify.c options.c retention.c scratch.c store.c)
 target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET)
 
 if(CAMSYNC_OSC AND LO_FOUND)
@@ -29,6 +31,16 @@ if(CAMSYNC_HTTP AND LWS_FOUND)
   file(REAL_PATH ${LWS_FILE} lws_name)
   get_filename_component(lws_name ${lws_name} NAME)
   target_compile_definitions(cs_server PRIVATE CS_WITH_HTTP CS_LWS_NAME="${lws_name}")
+  target_link_libraries(cs_server PRIVATE ${CMAKE_DL_LIBS})
+endif()
+
+if(CAMSYNC_NATS AND NATS_FOUND)
+  file(GLOB nats_sources CONFIGURE_DEPENDS nats/*.c)
+  target_sources(cs_server PRIVATE ${nats_sources})
+  target_include_directories(cs_server SYSTEM PRIVATE ${NATS_INCLUDE_DIRS})
+  # It too is loaded when asked for, by its soname, which has the major and minor version.
+  string(REGEX MATCH "^[0-9]+\\.[0-9]+" nats_version ${NATS_VERSION})
+  target_compile_definitions(cs_server PRIVATE CS_WITH_NATS CS_NATS_NAME="libnats.so.${nats_version}")
   target_link_libraries(cs_server PRIVATE ${CMAKE_DL_LIBS})
 endif()
 

@@ -1,5 +1,6 @@
 /* Stands in for each optional part whose library the build did not find. */
 #include "server/http/http.h"
+#include "server/nats/nats.h"
 #include "server/osc.h"
 
 #if !CS_WITH_HTTP
@@ -26,5 +27,17 @@ int cs_osc_open(uv_loop_t *loop, cs_hub *hub, cs_address *address, cs_osc **osc,
 
 void cs_osc_close(cs_osc *osc) {
     (void)osc;
+}
+#endif
+
+#if !CS_WITH_NATS
+int cs_nats_open(uv_loop_t *loop, cs_hub *hub, cs_folder *folder, const cs_options *options,
+                 cs_metrics *metrics, cs_nats **nats, cs_error *error) {
+    (void)loop, (void)hub, (void)folder, (void)options, (void)metrics, (void)nats;
+    return cs_fail(error, CS_E_INVALID, "--nats: this camsyncd was built without libnats");
+}
+
+void cs_nats_close(cs_nats *nats) {
+    (void)nats;
 }
 #endif

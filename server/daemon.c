@@ -4,9 +4,11 @@
 #include "server/host.h"
 #include "server/http/http.h"
 #include "server/keyfile.h"
+#include "server/nats/nats.h"
 #include "server/notify.h"
 #include "server/osc.h"
 #include "server/retention.h"
+#include "server/scratch.h"
 
 #include <sodium.h>
 
@@ -28,6 +30,8 @@ typedef struct daemon_parts {
     cs_host *host;
     cs_http *http;
     cs_osc *osc;
+    cs_nats *nats;
+    cs_scratch scratch;
     cs_retention *retention;
 } daemon_parts;
 
@@ -119,7 +123,10 @@ static int open_hub(daemon_parts *self, const cs_keys *keys, cs_error *error) {
         cs_folder_open(&self->loop, self->options->data, &self->metrics, &self->folder, error);
     if (status)
         return status;
-    self->hub = cs_hub_create(&(cs_hub_config){.store = cs_folder_store(self->folder),
+    cs_store store = self->options->edge
+                         ? cs_scratch_store(&self->scratch, cs_folder_descriptor(self->folder))
+                         : cs_folder_store(self->folder);
+    self->hub = cs_hub_create(&(cs_hub_config){.store = store,
                                                .limits = self->options->limits,
                                                .now_us = now_us,
                                                .unix_us = unix_us,
@@ -165,6 +172,9 @@ static int start(daemon_parts *self, cs_error *error) {
     sodium_memzero(&keys, sizeof keys);
     status = status ? status : open_routes(self, error);
     status = status ? status : cs_folder_each(self->folder, recover_log, self->hub, error);
+    if (!status && self->options->nats)
+        status = cs_nats_open(&self->loop, self->hub, self->folder, self->options, &self->metrics,
+                              &self->nats, error);
     return status ? status : start_retention(self, error);
 }
 
@@ -191,6 +201,8 @@ static void serve(daemon_parts *self) {
 }
 
 static void close_parts(daemon_parts *self) {
+    if (self->nats)
+        cs_nats_close(self->nats);
     if (self->retention)
         cs_retention_stop(self->retention);
     if (self->osc)

@@ -44,6 +44,16 @@ static void print_refusals(FILE *out, const cs_hub_stats *hub) {
                 hub->refusals[i]);
 }
 
+static void print_nats(FILE *out, const cs_nats_metrics *nats) {
+    print_number(out, "nats_connected", "gauge", nats->connected, "1 while NATS is in reach.");
+    print_number(out, "nats_rooms_behind", "gauge", nats->rooms_behind,
+                 "Rooms that an origin has yet to publish, or an edge to catch up with.");
+    print_number(out, "nats_messages_total", "counter", nats->messages,
+                 "Messages that an origin has stored in the stream, or an edge received from it.");
+    print_number(out, "nats_probes_total", "counter", nats->probes,
+                 "Clock probes that an origin has answered, or an edge has had answered.");
+}
+
 void cs_metrics_print(FILE *out, const cs_metrics *metrics, const cs_hub_stats *hub) {
     print_number(out, "viewers", "gauge", hub->viewers, "Clients connected, of any role.");
     print_number(out, "rooms", "gauge", hub->rooms, "Rooms in memory.");
@@ -62,4 +72,6 @@ void cs_metrics_print(FILE *out, const cs_metrics *metrics, const cs_hub_stats *
                  "Syncs that the disk refused.");
     print_number(out, "logs_expired_total", "counter", metrics->logs_expired,
                  "Files deleted by retention.");
+    if (metrics->nats.used)
+        print_nats(out, &metrics->nats);
 }

@@ -13,10 +13,16 @@ typedef struct cs_histogram {
     double seconds;
 } cs_histogram;
 
+typedef struct cs_nats_metrics {
+    bool used, connected;
+    uint64_t messages, probes, rooms_behind;
+} cs_nats_metrics;
+
 typedef struct cs_metrics {
     uint64_t bytes_sent, bytes_received; /* UDP and WebSocket payloads */
     uint64_t sync_failures, logs_expired;
     cs_histogram loop_lag, log_sync;
+    cs_nats_metrics nats;
 } cs_metrics;
 
 void cs_histogram_add(cs_histogram *histogram, double seconds);

@@ -111,6 +111,9 @@ static const flag flags[] = {
     {"osc", "HOST:PORT", parse_address, FIELD(osc), .help = "take changes as OSC over UDP"},
     {"osc-insecure", NULL, parse_switch, FIELD(osc_insecure),
      .help = "let OSC, which has no tokens, listen beyond loopback"},
+    {"nats", "URL", parse_text, FIELD(nats), .help = "publish the rooms to NATS JetStream"},
+    {"edge", NULL, parse_switch, FIELD(edge),
+     .help = "serve the rooms that others publish to --nats, read-only"},
     {"max-viewers", "N", parse_count, FIELD(limits.viewers), .most = 4064,
      .help = "connections in all"},
     {"max-rooms", "N", parse_count, FIELD(limits.rooms), .most = 1000000,
@@ -221,6 +224,8 @@ int cs_options_parse(char *const *arguments, cs_options *options, cs_error *erro
     for (size_t i = 0; i < FLAG_COUNT; i++)
         if (!given[i] && set_unflagged(&flags[i], options, error))
             return CS_E_INVALID;
+    if (options->edge && !options->nats)
+        return cs_fail(error, CS_E_INVALID, "--edge needs --nats URL, where its rooms come from");
     return check_safety(options, error);
 }
 

@@ -10,8 +10,8 @@
 /* Texts point into the arguments and the environment, and are NULL if not given. */
 typedef struct cs_options {
     cs_address listen, http, osc;
-    const char *data, *key, *http_hosts;
-    bool insecure, osc_insecure, help, version;
+    const char *data, *key, *http_hosts, *nats;
+    bool insecure, osc_insecure, edge, help, version;
     cs_hub_limits limits;
     double retain_seconds, retain_bytes; /* 0: no limit */
     int log_level, log_format;

@@ -31,7 +31,12 @@ typedef struct route {
 } route;
 
 static int get_health(call *self) {
-    cs_response_print(self->response, "{\"status\":\"ok\"}\n");
+    const cs_nats_metrics *nats = &self->site->metrics->nats;
+    cs_response_print(self->response, "{\"status\":\"ok\"");
+    if (nats->used)
+        cs_response_print(self->response, ",\"nats\":\"%s\"",
+                          nats->connected ? "connected" : "disconnected");
+    cs_response_print(self->response, "}\n");
     return CS_OK;
 }
 

@@ -69,6 +69,8 @@ static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin 
     if (request->kind == CS_REMOVE)
         cs_holds_release(hub, venue, request->name, origin.writer);
     hub->stats.changes++;
+    if (hub->relay.changed)
+        hub->relay.changed(hub->relay.context, cs_venue_name(venue));
     cs_venue_wake(hub, venue, hub->now_us);
     return CS_OK;
 }
@@ -92,7 +94,9 @@ static int carry_out(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_ori
 int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
               cs_record *request, cs_receipt *receipt, cs_error *error) {
     *receipt = (cs_receipt){0};
-    int result = check_role(&venue->journal.room, grant->role, request, error);
+    int result = cs_relay_check_writable(hub, error);
+    if (!result)
+        result = check_role(&venue->journal.room, grant->role, request, error);
     if (!result)
         result = carry_out(hub, venue, grant, origin, request, receipt, error);
     cs_hub_count_refusal(hub, result);

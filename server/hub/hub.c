@@ -8,6 +8,9 @@
 /* An empty room stays this long, so that a run of single commands does not read its log each time.
  */
 #define LINGER_US (2 * CS_SECOND)
+/* An edge would have to fetch the room again, and an HTTP reader that was told to wait comes back.
+ */
+#define EDGE_LINGER_US (30 * CS_SECOND)
 enum { RECOVERY_CHECK_BYTES = 1 << 20, BUFFER_KEPT = 64 << 10 };
 
 cs_hub *cs_hub_create(const cs_hub_config *config) {
@@ -90,7 +93,7 @@ static void sweep(cs_hub *hub) {
         cs_writer_free(&venue->greeting.snapshot);
         cs_log_close(&venue->journal.log);
     }
-    cs_venues_evict(hub, hub->now_us - LINGER_US);
+    cs_venues_evict(hub, hub->now_us - (hub->relay.wanted ? EDGE_LINGER_US : LINGER_US));
     free_buffers(hub, BUFFER_KEPT);
     hub->sweep_us = hub->now_us + SWEEP_US;
 }
@@ -153,7 +156,10 @@ int cs_hub_enter(cs_hub *hub, const cs_grant *grant, const char *room, cs_venue 
 int cs_hub_submit(cs_hub *hub, const cs_grant *grant, const char *room, cs_record *request,
                   cs_receipt *receipt, cs_error *error) {
     cs_venue *venue = NULL;
-    int result = cs_hub_enter(hub, grant, room, &venue, error);
+    int result = cs_relay_check_writable(hub, error);
+    cs_hub_count_refusal(hub, result);
+    if (!result)
+        result = cs_hub_enter(hub, grant, room, &venue, error);
     request->flags &= ~(uint32_t)CS_HOLDING;
     return result ? result : cs_commit(hub, venue, grant, (cs_origin){0}, request, receipt, error);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define HELLO_TIMEOUT_US (5 * CS_SECOND)
+#define PARKED_TIMEOUT_US (2500 * CS_MS)
 #define SILENCE_TIMEOUT_US (60 * CS_SECOND)
 /* Under a minimum delay, a viewer plays this much later, to let records arrive in time. */
 #define GATE_MARGIN_US (100 * CS_MS)
@@ -59,6 +60,7 @@ void cs_session_lost(cs_session *session) {
     cs_session_end(session);
     unlist(session);
     cs_desk_free(session->desk);
+    free(session->parked);
     free(session);
 }
 
@@ -167,6 +169,13 @@ static void enter(cs_session *session, cs_venue *venue, const cs_message *join) 
         cs_feed_start(session, join);
 }
 
+static int park(cs_session *session, const cs_message *join, cs_error *error) {
+    if (!session->parked && !(session->parked = malloc(sizeof *join)))
+        return cs_fail_memory(error);
+    *session->parked = *join;
+    return CS_OK;
+}
+
 static int join_room(cs_session *session, const cs_message *join, cs_error *error) {
     cs_hub *hub = session->hub;
     cs_venue *venue = NULL;
@@ -181,7 +190,7 @@ static int join_room(cs_session *session, const cs_message *join, cs_error *erro
         return cs_fail(error, CS_E_LIMIT, "the daemon has %" PRIu32 " viewers, which is its limit",
                        hub->config.limits.viewers);
     if ((result = cs_venue_get(hub, join->subject, &venue, error)))
-        return result;
+        return result == CS_E_NOT_READY ? park(session, join, error) : result;
     if (!hub->keys.count)
         cs_name_copy(session->grant.name, join->name);
     int64_t least_us = session->grant.min_delay_us;
@@ -193,6 +202,22 @@ static int join_room(cs_session *session, const cs_message *join, cs_error *erro
     hub->stats.viewers++;
     enter(session, venue, join);
     return CS_OK;
+}
+
+void cs_session_unpark(cs_session *session) {
+    cs_message join = *session->parked;
+    cs_error error;
+    free(session->parked);
+    session->parked = NULL;
+    if (join_room(session, &join, &error))
+        cs_session_refuse(session, &error);
+}
+
+/* One who was in the room before is not refused, but cut off, and so tries again soon. */
+static void give_up_parked(const cs_message *join, cs_error *error) {
+    cs_relay_fail_behind(join->subject, error);
+    if (join->flags & CS_RESUME)
+        error->code = CS_E_NETWORK;
 }
 
 void cs_session_move_on(cs_session *session) {
@@ -281,7 +306,9 @@ void cs_session_sweep(cs_session *session) {
     cs_hub *hub = session->hub;
     int64_t silent_us = hub->now_us - session->heard_us;
     cs_error error = {0};
-    if (session->phase != CS_JOINED && silent_us > HELLO_TIMEOUT_US)
+    if (session->phase != CS_JOINED && session->parked && silent_us > PARKED_TIMEOUT_US)
+        give_up_parked(session->parked, &error);
+    else if (session->phase != CS_JOINED && silent_us > HELLO_TIMEOUT_US)
         cs_error_set(&error, CS_E_NETWORK, "the client did not join within %d s",
                      (int)(HELLO_TIMEOUT_US / CS_SECOND));
     else if (silent_us > SILENCE_TIMEOUT_US)

@@ -4,6 +4,7 @@
 
 #include "proto/channel.h"
 #include "server/hub/journal.h"
+#include "server/hub/relay.h"
 
 typedef struct cs_venue cs_venue;
 
@@ -45,6 +46,7 @@ struct cs_session {
     uint64_t wants; /* CS_WANT_ flags */
     uint64_t writer, next_seq;
     int64_t heard_us, delay_us, round_trip_us;
+    cs_message *parked; /* a join that waits for an edge to catch up */
     cs_desk *desk;
     cs_feed feed;
     cs_channel channel;
@@ -84,6 +86,7 @@ struct cs_venue {
     int64_t reset_us; /* CS_NEVER, until a reset: then it stays for delayed viewers to play out */
     bool peers_changed;
     bool failing; /* the last change could not be written */
+    bool behind;  /* an edge's copy is not yet fit to show to a joiner */
     cs_hold *holds;
     cs_batch batch;
     cs_greeting greeting;
@@ -92,6 +95,7 @@ struct cs_venue {
 
 struct cs_hub {
     cs_hub_config config;
+    cs_relay relay;
     cs_keys keys;
     cs_hub_stats stats;
     cs_venue *venues;
@@ -111,6 +115,8 @@ int cs_hub_enter(cs_hub *hub, const cs_grant *grant, const char *room, cs_venue 
 
 /* venue.c */
 cs_venue *cs_venue_find(const cs_hub *hub, const char *room);
+/* A new venue from the room's log. The room must have no present one. */
+int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
 int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
 /* The same within the limit on rooms, for which it may free empty venues. */
 int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
@@ -136,6 +142,8 @@ void cs_session_move_on(cs_session *session);
 /* Sends what is due, and arranges to be called again. */
 void cs_session_serve(cs_session *session);
 void cs_session_sweep(cs_session *session);
+/* Tries its parked join again. */
+void cs_session_unpark(cs_session *session);
 
 /* feed.c. `join` is NULL for a new snapshot. */
 void cs_feed_start(cs_session *session, const cs_message *join);
@@ -152,6 +160,10 @@ void cs_desk_free(cs_desk *desk);
 bool cs_request_is_stored(const cs_record *request);
 int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
               cs_record *request, cs_receipt *receipt, cs_error *error);
+
+/* relay.c */
+int cs_relay_check_writable(const cs_hub *hub, cs_error *error);
+int cs_relay_fail_behind(const char *room, cs_error *error);
 
 /* holds.c */
 int cs_holds_check(const cs_venue *venue, const cs_record *request, uint64_t writer,

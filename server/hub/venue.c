@@ -35,17 +35,26 @@ cs_venue *cs_venue_find(const cs_hub *hub, const char *room) {
     return venue;
 }
 
-int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
-    if ((*venue = cs_venue_find(hub, room))) {
-        (*venue)->used_us = hub->now_us;
-        return CS_OK;
-    }
+int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
     cs_venue *made = calloc(1, sizeof *made);
     if (!made)
         return cs_fail_memory(error);
     int result =
         add_venue(hub, made, cs_journal_open(&made->journal, &hub->config, room, 0, error));
     *venue = result ? NULL : made;
+    return result;
+}
+
+int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
+    if ((*venue = cs_venue_find(hub, room))) {
+        (*venue)->used_us = hub->now_us;
+        return CS_OK;
+    }
+    int result = cs_venue_open(hub, room, venue, error);
+    if (!result && hub->relay.wanted) {
+        (*venue)->behind = true;
+        hub->relay.wanted(hub->relay.context, room);
+    }
     return result;
 }
 
@@ -57,13 +66,16 @@ int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *erro
             return cs_fail(error, CS_E_LIMIT,
                            "the daemon has %" PRIu32 " rooms in use, which is its limit", limit);
     }
-    return cs_venue_load(hub, room, venue, error);
+    int result = cs_venue_load(hub, room, venue, error);
+    return !result && (*venue)->behind ? cs_relay_fail_behind(room, error) : result;
 }
 
 int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error) {
     cs_venue *made = calloc(1, sizeof *made);
     if (!made)
         return cs_fail_memory(error);
+    if (hub->relay.ending)
+        hub->relay.ending(hub->relay.context, cs_venue_name(venue));
     int result =
         add_venue(hub, made, cs_journal_follow(&made->journal, &venue->journal, origin, error));
     if (result)

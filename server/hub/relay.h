@@ -1,0 +1,48 @@
+/* What an origin and its edges need of the hub.
+ *
+ * An origin is told when a room's log grows. An edge's hub refuses all writes, and fills its logs
+ * with frames copied from the origin's, so it serves viewers by the same code.
+ *
+ * "Origin time" is a log's creation time plus its room clock. It runs on through a reset.
+ */
+#ifndef CS_RELAY_H
+#define CS_RELAY_H
+
+#include "server/hub/hub.h"
+
+typedef void cs_relay_call(void *context, const char *room);
+
+typedef struct cs_relay {
+    void *context;
+    cs_relay_call *changed; /* origin: the room's log has grown */
+    cs_relay_call *ending;  /* origin: a reset is about to replace the room's log */
+    cs_relay_call *wanted;  /* edge: the room has come into memory, empty; joiners wait for it */
+} cs_relay;
+
+/* Where a room has got to. All zero if it has no log. */
+typedef struct cs_standing {
+    uint64_t epoch, rev;
+    int64_t origin_us;
+} cs_standing;
+
+void cs_hub_set_relay(cs_hub *hub, cs_relay relay);
+const cs_hub_config *cs_hub_configuration(const cs_hub *hub);
+
+/* At an origin, this counts as a use of the room, and brings it into memory. */
+cs_standing cs_relay_standing(cs_hub *hub, const char *room);
+
+/* The rest is for an edge, and does nothing to a room that has left memory. */
+
+/* Whether the room is in memory. It stays while viewers play out an earlier epoch of it. */
+bool cs_replica_keep(cs_hub *hub, const char *room);
+/* Starts an empty log. Viewers of another epoch play theirs out. Those of the same epoch are cut
+ * off, and resume if the new log proves to hold what they have seen. */
+int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t origin_us, cs_error *error);
+/* Appends a frame, whose encoding is `bytes`, unless the log has it. A record must be the next. */
+int cs_replica_append(cs_hub *hub, const char *room, const cs_frame *frame, cs_bytes bytes,
+                      cs_error *error);
+void cs_replica_set_time(cs_hub *hub, const char *room, int64_t origin_us);
+/* Joiners wait while a room is behind. */
+void cs_replica_set_behind(cs_hub *hub, const char *room, bool behind);
+
+#endif

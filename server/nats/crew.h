@@ -1,0 +1,45 @@
+/* Threads for the calls to libnats, any of which may block, and a bounded way back to the loop.
+ * The loop's own pool is left free to sync logs. */
+#ifndef CS_CREW_H
+#define CS_CREW_H
+
+#include "proto/error.h"
+
+#include <stdbool.h>
+#include <sys/queue.h>
+#include <uv.h>
+
+enum { CS_CREW_SIZE = 8 };
+
+/* The first member of a larger struct, which `done` frees. */
+typedef struct cs_job cs_job;
+struct cs_job {
+    STAILQ_ENTRY(cs_job) link;
+    void (*work)(cs_job *job); /* on one of the threads; not at all if the crew stops first */
+    void (*done)(cs_job *job); /* then on the loop */
+};
+
+typedef STAILQ_HEAD(cs_jobs, cs_job) cs_jobs;
+
+typedef struct cs_crew {
+    unsigned under_way; /* submitted and not yet done; the loop's own */
+    uv_async_t wake;
+    uv_thread_t threads[CS_CREW_SIZE];
+    unsigned thread_count;
+    uv_mutex_t lock; /* over the rest */
+    uv_cond_t has_work, has_space;
+    cs_jobs waiting, finished;
+    unsigned posted;
+    bool stopping;
+} cs_crew;
+
+/* Stop it even if this fails. */
+int cs_crew_start(cs_crew *crew, uv_loop_t *loop, cs_error *error);
+void cs_crew_submit(cs_crew *crew, cs_job *job);
+/* From any other thread, a job with no `work`. It waits while the loop has too many already.
+ * False, and `done` is not called, once the crew is stopping. */
+bool cs_crew_post(cs_crew *crew, cs_job *job);
+/* Waits for the work that has begun, and calls every `done`. The caller closes `wake`. */
+void cs_crew_stop(cs_crew *crew);
+
+#endif

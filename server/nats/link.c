@@ -1,0 +1,288 @@
+#include "server/nats/link.h"
+
+#include "server/diagnostics.h"
+#include "server/nats/url.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PING_MS = 2000, WAIT_MS = 2000, PROBE_WAIT_MS = 500 };
+#define STREAM_AGE_NS (INT64_C(24) * 3600 * 1000000000)
+
+/* libnats is one to a process, and a callback's closure is spent on telling old from new. */
+static cs_nats *the_link;
+
+typedef struct delivery {
+    cs_job job;
+    natsMsg *message;
+    uintptr_t token;
+} delivery;
+
+static void on_delivered(cs_job *job) {
+    delivery *self = (delivery *)job;
+    char room[CS_NAME_SIZE];
+    if (!the_link->closing && cs_room_of_subject(libnats.natsMsg_GetSubject(self->message), room))
+        the_link->role->receive(the_link, room, self->token, self->message);
+    else
+        libnats.natsMsg_Destroy(self->message);
+    free(self);
+}
+
+void cs_nats_deliver(natsConnection *connection, natsSubscription *subscription, natsMsg *message,
+                     void *token) {
+    delivery *self = malloc(sizeof *self);
+    (void)connection, (void)subscription;
+    if (self)
+        *self = (delivery){{.done = on_delivered}, message, (uintptr_t)token};
+    if (self && cs_crew_post(&the_link->crew, &self->job))
+        return;
+    libnats.natsMsg_Destroy(message);
+    free(self);
+}
+
+typedef struct disposal {
+    cs_job job;
+    natsSubscription *subscription;
+} disposal;
+
+static void dispose(cs_job *job) {
+    libnats.natsSubscription_Destroy(((disposal *)job)->subscription);
+    ((disposal *)job)->subscription = NULL;
+}
+
+static void on_disposed(cs_job *job) {
+    dispose(job);
+    free(job);
+}
+
+void cs_nats_unsubscribe(cs_nats *nats, natsSubscription **subscription) {
+    disposal *self = *subscription && !nats->closing ? malloc(sizeof *self) : NULL;
+    if (self) {
+        *self = (disposal){{.work = dispose, .done = on_disposed}, *subscription};
+        cs_crew_submit(&nats->crew, &self->job);
+    } else {
+        libnats.natsSubscription_Destroy(*subscription);
+    }
+    *subscription = NULL;
+}
+
+void cs_nats_complain(cs_nats *nats, const char *room, const cs_error *error) {
+    if (!nats->closing && strcmp(nats->trouble.text, error->text) != 0)
+        cs_say(CS_WARNING, room, "%s", error->text);
+    nats->trouble = *error;
+}
+
+natsStatus cs_nats_probe(const cs_nats *nats, const char *room, const char *body,
+                         natsMsg **answer) {
+    *answer = NULL;
+    natsStatus status = libnats.natsConnection_Request(
+        answer, nats->connection, cs_subject_of_room(CS_PROBE_SUBJECTS, room).text, body,
+        (int)strlen(body), PROBE_WAIT_MS);
+    return status == NATS_NO_RESPONDERS || status == NATS_TIMEOUT ? NATS_OK : status;
+}
+
+natsStatus cs_nats_last(const cs_nats *nats, const char *room, natsMsg **message,
+                        cs_parcel *parcel) {
+    *message = NULL;
+    *parcel = (cs_parcel){0};
+    natsStatus status =
+        libnats.js_GetLastMsg(message, nats->stream, CS_STREAM,
+                              cs_subject_of_room(CS_LOG_SUBJECTS, room).text, NULL, NULL);
+    if (status == NATS_OK)
+        cs_parcel_decode(cs_nats_body(*message), libnats.natsMsg_GetSequence(*message), parcel);
+    return status == NATS_NOT_FOUND ? NATS_OK : status;
+}
+
+/* Connecting ------------------------------------------------------------------------------------*/
+
+typedef struct attempt {
+    cs_job job;
+    cs_nats *nats;
+    natsStatus status;
+    bool reached; /* the server let it in */
+    jsErrCode code;
+} attempt;
+
+static void on_closed_by_library(natsConnection *connection, void *number) {
+    (void)connection;
+    atomic_store(&the_link->ended, (uintptr_t)number);
+}
+
+/* Without a handler libnats prints. A message that it drops shows as a break in the offsets. */
+static void ignore_error(natsConnection *connection, natsSubscription *subscription,
+                         natsStatus status, void *closure) {
+    (void)connection, (void)subscription, (void)status, (void)closure;
+}
+
+/* A stream that is there keeps the limits that its operator gave it. */
+static natsStatus find_stream(jsCtx *stream, jsErrCode *code) {
+    const char *subjects[] = {CS_LOG_SUBJECTS "*"};
+    jsStreamConfig config = {.Name = CS_STREAM,
+                             .Subjects = subjects,
+                             .SubjectsLen = 1,
+                             .MaxConsumers = -1,
+                             .MaxMsgs = -1,
+                             .MaxBytes = -1,
+                             .MaxMsgSize = -1,
+                             .MaxAge = STREAM_AGE_NS,
+                             .Storage = js_FileStorage,
+                             .Replicas = 1};
+    jsStreamInfo *info = NULL;
+    natsStatus status = libnats.js_GetStreamInfo(&info, stream, CS_STREAM, NULL, code);
+    if (status == NATS_NOT_FOUND)
+        status = libnats.js_AddStream(&info, stream, &config, NULL, code);
+    libnats.jsStreamInfo_Destroy(info);
+    return status;
+}
+
+static void disconnect(cs_nats *nats) {
+    libnats.jsCtx_Destroy(nats->stream);
+    libnats.natsConnection_Destroy(nats->connection);
+    nats->stream = NULL;
+    nats->connection = NULL;
+}
+
+static void connect_off_the_loop(cs_job *job) {
+    attempt *self = (attempt *)job;
+    cs_nats *nats = self->nats;
+    disconnect(nats);
+    libnats.natsOptions_SetClosedCB(nats->options, on_closed_by_library,
+                                    cs_nats_token(nats->attempt));
+    self->status = libnats.natsConnection_Connect(&nats->connection, nats->options);
+    self->reached = self->status == NATS_OK;
+    if (self->status == NATS_OK)
+        self->status = libnats.natsConnection_JetStream(&nats->stream, nats->connection,
+                                                        &(jsOptions){.Wait = WAIT_MS});
+    if (self->status == NATS_OK)
+        self->status = find_stream(nats->stream, &self->code);
+}
+
+/* Only the status is told: libnats's longer texts can hold the URL, and so a password. */
+static void report_failure(const attempt *self) {
+    const char *cause = libnats.natsStatus_GetText(self->status);
+    cs_error error;
+    if (!self->reached)
+        cs_error_set(&error, CS_E_NETWORK, "cannot connect to NATS, and will keep trying: %s",
+                     cause);
+    else if (self->status == NATS_NO_RESPONDERS)
+        cs_error_set(&error, CS_E_NETWORK, "NATS has no JetStream: start nats-server with -js");
+    else
+        cs_error_set(&error, CS_E_NETWORK,
+                     "cannot find or make the NATS stream " CS_STREAM ": %s (JetStream error %d)",
+                     cause, (int)self->code);
+    cs_nats_complain(self->nats, NULL, &error);
+}
+
+static void on_attempted(cs_job *job) {
+    const attempt *self = (attempt *)job;
+    cs_nats *nats = self->nats;
+    if (self->status != NATS_OK) {
+        report_failure(self);
+    } else if (!nats->closing) {
+        cs_say(CS_INFO, NULL, "connected to NATS");
+        nats->trouble = (cs_error){0};
+        nats->metrics->connected = true;
+        nats->role->connected(nats);
+    }
+    free(job);
+}
+
+static void try_to_connect(cs_nats *nats) {
+    attempt *self = malloc(sizeof *self);
+    if (!self)
+        return;
+    *self = (attempt){.job = {.work = connect_off_the_loop, .done = on_attempted},
+                      .nats = nats,
+                      .status = NATS_ERR};
+    nats->attempt++;
+    cs_crew_submit(&nats->crew, &self->job);
+}
+
+static void on_tick(uv_timer_t *timer) {
+    cs_nats *nats = timer->data;
+    if (nats->metrics->connected && atomic_load(&nats->ended) == nats->attempt) {
+        cs_say(CS_WARNING, NULL, "the connection to NATS is lost; viewers are served meanwhile");
+        nats->metrics->connected = false;
+    }
+    if (!nats->metrics->connected && !nats->crew.under_way)
+        try_to_connect(nats);
+    nats->role->tick(nats);
+}
+
+static void on_before_sleep(uv_prepare_t *prepare) {
+    cs_nats *nats = prepare->data;
+    nats->role->before_sleep(nats);
+}
+
+/* Opening and closing ---------------------------------------------------------------------------*/
+
+static int make_options(cs_nats *nats, cs_nats_urls *urls, bool edge, cs_error *error) {
+    natsStatus status = libnats.natsOptions_Create(&nats->options);
+    natsOptions *options = nats->options;
+    if (status || (status = libnats.natsOptions_SetServers(options, urls->each, urls->count)) ||
+        (status = libnats.natsOptions_SetName(options, edge ? "camsyncd edge" : "camsyncd")) ||
+        (urls->secure && (status = libnats.natsOptions_SetSecure(options, true))))
+        return cs_fail(error, CS_E_INVALID, "--nats: %s", libnats.natsStatus_GetText(status));
+    libnats.natsOptions_SetAllowReconnect(options, false);
+    libnats.natsOptions_SetErrorHandler(options, ignore_error, NULL);
+    libnats.natsOptions_SetNoEcho(options, true);
+    libnats.natsOptions_SetPingInterval(options, PING_MS);
+    libnats.natsOptions_SetMaxPingsOut(options, 2);
+    libnats.natsOptions_SetSendAsap(options, true);
+    libnats.natsOptions_SetWriteDeadline(options, WAIT_MS);
+    libnats.natsOptions_UseGlobalMessageDelivery(options, true);
+    return CS_OK;
+}
+
+static int start(cs_nats *nats, uv_loop_t *loop, cs_error *error) {
+    uv_timer_init(loop, &nats->timer);
+    uv_prepare_init(loop, &nats->before_sleep);
+    nats->timer.data = nats->before_sleep.data = the_link = nats;
+    uv_timer_start(&nats->timer, on_tick, 0, CS_NATS_TICK_MS);
+    if (nats->role->before_sleep)
+        uv_prepare_start(&nats->before_sleep, on_before_sleep);
+    nats->metrics->used = true;
+    return cs_crew_start(&nats->crew, loop, error);
+}
+
+int cs_nats_open(uv_loop_t *loop, cs_hub *hub, cs_folder *folder, const cs_options *options,
+                 cs_metrics *metrics, cs_nats **nats, cs_error *error) {
+    cs_nats_urls urls;
+    int result = cs_nats_urls_parse(options->nats, &urls, error);
+    if (result || (result = cs_nats_load(error)))
+        return result;
+    cs_nats *self = *nats = malloc(sizeof *self);
+    if (!self)
+        return cs_fail_memory(error);
+    *self = (cs_nats){.hub = hub,
+                      .config = cs_hub_configuration(hub),
+                      .metrics = &metrics->nats,
+                      .role = options->edge ? &cs_edge_role : &cs_origin_role};
+    if ((result = start(self, loop, error)) ||
+        (result = make_options(self, &urls, options->edge, error)))
+        return result;
+    return self->role->open(self, folder, error);
+}
+
+static void on_handle_closed(uv_handle_t *handle) {
+    (void)handle;
+    if (!--the_link->open_handles && the_link->library_stopped)
+        free(the_link);
+}
+
+void cs_nats_close(cs_nats *nats) {
+    uv_handle_t *handles[] = {(uv_handle_t *)&nats->timer, (uv_handle_t *)&nats->before_sleep,
+                              (uv_handle_t *)&nats->crew.wake};
+    nats->closing = true;
+    nats->metrics->connected = false;
+    cs_hub_set_relay(nats->hub, (cs_relay){0});
+    cs_crew_stop(&nats->crew);
+    libnats.natsConnection_Close(nats->connection);
+    if (nats->state)
+        nats->role->close(nats);
+    disconnect(nats);
+    libnats.natsOptions_Destroy(nats->options);
+    nats->library_stopped = libnats.nats_CloseAndWait(WAIT_MS) == NATS_OK;
+    for (; nats->open_handles < sizeof handles / sizeof(uv_handle_t *); nats->open_handles++)
+        uv_close(handles[nats->open_handles], on_handle_closed);
+}
