@@ -1,0 +1,150 @@
+"""NATS, an edge and the origin are killed in turn, under three edges with a viewer each."""
+
+import os
+import signal
+
+import pytest
+
+from audience import Site, nats_metric, wait_until_level
+from programs import camsync, json_lines, wait_for
+from running import write_sheet
+from web import post
+
+
+class Show:
+    def __init__(self, site):
+        self.site, self.nats, self.origin = site, site.nats, site.origin("--max-rate", 1000000)
+        self.origin.run("set", "main")
+        wait_until_level(self.origin)
+        self.edges = [site.edge() for _ in range(3)]
+        self.watchers = [site.watch(edge) for edge in self.edges]
+        for watcher in self.watchers:
+            watcher.until(camera="main")
+        self.log = self.origin.data / "default.camlog"
+
+    def write(self, count=50):
+        for n in range(count):
+            post(self.origin, {"camera": "main", "set": {"yaw": n}})
+
+    def arrive(self, mark):
+        post(self.origin, {"mark": mark})
+        for watcher in self.watchers:
+            watcher.until(mark=mark)
+
+    def assert_all_have_the_log(self):
+        """Each revision once, in order, and none by way of a snapshot."""
+        self.arrive("end")
+        logged = json_lines(camsync("log", self.log).stdout)
+        for watcher in self.watchers:
+            assert watcher.changes() == logged[1:]
+
+
+@pytest.fixture
+def show(tmp_path):
+    with Site(tmp_path, "-js") as site:
+        yield Show(site)
+
+
+def test_edges_catch_up_after_nats_is_killed(show):
+    for _ in range(2):
+        show.write()
+        show.nats.kill()
+        show.write()
+        wait_for(lambda: not nats_metric(show.origin, "connected"), "the loss to be seen")
+        assert nats_metric(show.origin, "rooms_behind") == 1
+        show.nats.start()
+        show.write()
+        show.arrive("back")
+    show.assert_all_have_the_log()
+
+
+def test_edges_catch_up_after_nats_comes_back_empty(show):
+    show.write()
+    show.nats.kill()
+    show.nats.wipe()
+    show.write()
+    show.nats.start()
+    show.assert_all_have_the_log()
+
+
+def test_the_origin_takes_changes_while_nats_is_frozen(show, tmp_path):
+    show.nats.process.send_signal(signal.SIGSTOP)
+    show.origin.run("replay", write_sheet(tmp_path / "sheet", 3000), "--speed", "max")
+    wait_for(lambda: not nats_metric(show.origin, "connected"), "the origin to give up", 40)
+    show.write()
+    assert show.origin.get()["rev"] == 3051
+    show.nats.process.send_signal(signal.SIGCONT)
+    show.assert_all_have_the_log()
+
+
+def test_a_killed_edges_viewer_resumes_where_it_was(show):
+    for edge in show.edges:
+        show.write()
+        edge.stop(signal.SIGKILL)
+        show.write()
+        edge.start()
+    show.assert_all_have_the_log()
+
+
+def test_edges_catch_up_after_the_origin_is_killed(show):
+    for _ in range(3):
+        show.write()
+        show.origin.stop(signal.SIGKILL)
+        show.origin.start()
+    show.assert_all_have_the_log()
+
+
+def test_an_origin_killed_while_nats_is_down_publishes_rooms_that_it_never_opens_again(show):
+    show.nats.kill()
+    show.write()
+    rev = post(show.origin, {"mark": "unsent"})["rev"]
+    post(show.origin, {"camera": "lone", "set": {}}, room="other")
+    show.origin.stop(signal.SIGKILL)
+    show.nats.start()
+    show.origin.start()
+    wait_until_level(show.origin)
+    show.origin.stop()
+    for watcher in show.watchers:
+        watcher.until(mark="unsent")
+        assert [cue["rev"] for cue in watcher.changes()] == list(range(2, rev + 1))
+    assert list(show.edges[0].get("--room", "other")["cameras"]) == ["lone"]
+
+
+def test_resets_while_nats_is_down_reach_the_edges(show):
+    show.nats.kill()
+    for name in "second", "third":
+        show.write()
+        show.origin.run("reset")
+        show.origin.run("set", name)
+    show.nats.start()
+    for edge, watcher in zip(show.edges, show.watchers):
+        watcher.until(camera="third")
+        assert list(edge.get()["cameras"]) == ["third"]
+    show.arrive("after")
+
+
+def test_edges_give_up_records_that_the_origin_lost_with_a_torn_tail(show):
+    show.write(3)
+    size = show.log.stat().st_size
+    post(show.origin, {"camera": "lost", "set": {}})
+    show.arrive("seen")
+    show.origin.stop(signal.SIGKILL)
+    os.truncate(show.log, size + 3)
+    show.origin.start()
+    for name in "kept", "also", "too":
+        post(show.origin, {"camera": name, "set": {}})
+    for edge, watcher in zip(show.edges, show.watchers):
+        watcher.until(camera="too")
+        assert edge.get()["cameras"] == show.origin.get()["cameras"]
+        assert list(edge.get()["cameras"]) == ["main", "kept", "also", "too"]
+
+
+def test_a_quiet_room_that_the_stream_has_dropped_is_published_again_for_a_new_edge(show):
+    show.write()
+    show.arrive("before")
+    assert show.nats.ask("$JS.API.STREAM.PURGE.CAMSYNC", {"keep": 1})["purged"] > 0
+    assert show.site.edge().get()["rev"] == 52
+    assert show.nats.ask("$JS.API.STREAM.PURGE.CAMSYNC", {})["purged"] > 0
+    assert show.site.edge().get()["rev"] == 52
+    assert show.nats.ask("$JS.API.STREAM.DELETE.CAMSYNC")["success"]
+    show.assert_all_have_the_log()
