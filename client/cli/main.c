@@ -62,10 +62,11 @@ static const struct command {
      "Print the room as cues, then each change as it arrives",
      "  camsync watch\n"
      "  camsync watch --for 60 > minute.jsonl\n"},
-    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_VIEW | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
+    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_VIEW | CS_OPTS_STREAM | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
      "Print poses in real time, as a viewer with no screen",
      "  camsync follow --for 10 --fps 30 --player 1=walk.bvh\n"
-     "  camsync follow --camera wide --delay 30 --track match.jsonl\n"},
+     "  camsync follow --camera wide --delay 30 --track match.jsonl\n"
+     "  camsync follow --freed 127.0.0.1:40000 --fps 50 > /dev/null\n"},
     {"rooms", "", 0, 0, CS_OPTS_LIVE, cs_command_rooms,
      "List the rooms in use and their viewers, one JSON object a line",
      "  camsync rooms\n"
@@ -73,7 +74,8 @@ static const struct command {
     {"solve", "FILE", 1, 1, CS_OPTS_VIEW | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT), cs_command_solve,
      "Print the poses of a log or cue sheet, with no daemon",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
-     "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"},
+     "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"
+     "  camsync solve cues.jsonl --track match.jsonl --fps 24 --format gltf > shot.gltf\n"},
     {"log", "FILE", 1, 1, 0, cs_command_log,
      "Print a log's changes as a cue sheet",
      "  camsync log camsync-data/default.camlog > cues.jsonl\n"},

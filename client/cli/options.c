@@ -114,7 +114,7 @@ static int read_option(cs_options *options, char ***at) {
 }
 
 int cs_options_read(cs_options *options, int argc, char **argv) {
-    *options = (cs_options){.fps = 60, .delay = 0.1, .duration = INFINITY};
+    *options = (cs_options){.fps = 60, .delay = 0.1, .source = 1, .duration = INFINITY};
     int status = CS_DONE;
     bool only_words = false;
     for (char **at = argv + 1; at < argv + argc && !status; at++) {
@@ -153,6 +153,6 @@ void cs_options_print_help(uint64_t shown) {
         char usage[64];
         snprintf(usage, sizeof usage, "--%s %s", table[i].spelling, table[i].value);
         if (shown >> i & 1)
-            printf("  %-22s %s\n", usage, table[i].help);
+            printf("  %-24s %s\n", usage, table[i].help);
     }
 }

@@ -18,6 +18,8 @@ typedef enum {
 #define CS_OPTS_VIEW                                                                               \
     (CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(TRACK) | CS_OPT(PLAYER) |              \
      CS_OPT(SCALE) | CS_OPT(UP))
+#define CS_OPTS_STREAM                                                                             \
+    (CS_OPT(FREED) | CS_OPT(FREED_ZOOM) | CS_OPT(OPENTRACKIO) | CS_OPT(SOURCE) | CS_OPT(ORIGIN))
 
 typedef struct cs_words {
     size_t count;

@@ -1,7 +1,8 @@
 #include "client/cli/sink.h"
 
 static cs_sink_opener *const openers[] = {
-    cs_sink_open_jsonl,
+    cs_sink_open_jsonl, cs_sink_open_gltf,        cs_sink_open_chan,
+    cs_sink_open_freed, cs_sink_open_opentrackio,
 };
 
 int cs_sinks_open(const cs_options *options, cs_sink **sinks) {

@@ -5,6 +5,8 @@
 #include "client/cli/options.h"
 #include "client/include/camsync.h"
 
+enum { CS_FORMAT_JSONL, CS_FORMAT_GLTF, CS_FORMAT_CHAN }; /* the words of --format */
+
 typedef struct cs_view_frame {
     uint64_t index;     /* from 0 */
     double time;        /* room seconds */
@@ -22,7 +24,8 @@ typedef struct cs_sink {
 
 /* Leaves `*sink` NULL if the options do not ask for this output. */
 typedef int cs_sink_opener(const cs_options *options, cs_sink **sink);
-cs_sink_opener cs_sink_open_jsonl;
+cs_sink_opener cs_sink_open_jsonl, cs_sink_open_gltf, cs_sink_open_chan, cs_sink_open_freed,
+    cs_sink_open_opentrackio;
 
 /* All that the options ask for, as a list. Close it whether or not opening succeeds. */
 int cs_sinks_open(const cs_options *options, cs_sink **sinks);

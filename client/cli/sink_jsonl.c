@@ -78,7 +78,7 @@ static int close_lines(cs_sink *sink, bool failed) {
 }
 
 int cs_sink_open_jsonl(const cs_options *options, cs_sink **sink) {
-    if (options->format != 0)
+    if (options->format != CS_FORMAT_JSONL)
         return CS_DONE;
     jsonl *lines = calloc(1, sizeof *lines);
     if (!lines)

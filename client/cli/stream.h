@@ -1,0 +1,37 @@
+/* What FreeD and OpenTrackIO share: a UDP destination, and a studio's axes. */
+#ifndef CS_STREAM_H
+#define CS_STREAM_H
+
+#include "client/cli/sink.h"
+
+#include <netinet/in.h>
+
+/* The first member of each stream's own struct. */
+typedef struct cs_stream {
+    cs_sink sink;
+    const char *destination;
+    struct sockaddr_in address;
+    int socket;
+    bool failing;
+    double origin[3];
+} cs_stream;
+
+/* Metres from --origin, right-handed with Z up; degrees, with pan 0 along +Y and positive to the
+ * left, tilt within 90 of level, and so roll 180 for a camera that has gone over the top. */
+typedef struct cs_studio_pose {
+    double position[3], pan, tilt, roll;
+} cs_studio_pose;
+
+/* Makes a zeroed struct of `size` bytes, all but its `write`. `option` is for messages. */
+int cs_stream_open(const cs_options *options, const char *option, const char *destination,
+                   size_t size, cs_sink **sink);
+cs_studio_pose cs_stream_pose(const cs_stream *stream, const camsync_pose *pose);
+/* A failure is a warning: a show goes on when a cable comes back. */
+void cs_stream_send(cs_stream *stream, const void *datagram, size_t size);
+
+/* Exactly `count` numbers with commas between them. */
+bool cs_parse_numbers(const char *text, double *numbers, size_t count);
+/* Big-endian; returns the byte after. */
+uint8_t *cs_put_big(uint8_t *at, uint32_t value, int size);
+
+#endif
