@@ -1,0 +1,25 @@
+function(camsync_game name)
+  add_executable(${name} match.c)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
+                                           ENABLE_EXPORTS ON)
+  target_link_libraries(${name} PRIVATE ${ARGN} m)
+  target_link_options(${name} PRIVATE LINKER:--no-as-needed)
+endfunction()
+
+camsync_game(game_match camsync::camsync)
+
+# The game's ENet is in its executable, or beside it under the very name of the real one.
+add_library(own_enet_within OBJECT own_enet.c)
+add_library(own_enet_beside SHARED own_enet.c)
+set_target_properties(own_enet_beside PROPERTIES OUTPUT_NAME enet SOVERSION 7
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(place within beside)
+  camsync_game(game_enet_${place}_shared camsync::camsync own_enet_${place})
+  camsync_game(game_enet_${place}_static camsync::static own_enet_${place})
+endforeach()
+
+if(CAMSYNC_PROGRAMS)
+  add_executable(game_make_log make_log.c)
+  set_target_properties(game_make_log PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(game_make_log PRIVATE cs_formats)
+endif()
