@@ -187,6 +187,10 @@ int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
     return CS_OK;
 }
 
+intptr_t cs_enet_pipe_socket(const cs_pipe *pipe) {
+    return (intptr_t)((const enet_pipe *)pipe->context)->host->socket;
+}
+
 void cs_enet_pipe_wait(const cs_pipe *pipe, int64_t duration_us) {
     const enet_pipe *own = pipe->context;
     enet_uint32 wanted = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;

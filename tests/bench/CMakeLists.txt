@@ -1,0 +1,17 @@
+# The benchmark's programs. Only `./run bench` builds them, as the target `bench`.
+add_custom_target(bench DEPENDS camsyncd camsync_cli)
+function(bench_program name)
+  list(TRANSFORM ARGN PREPEND load/)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  target_link_libraries(bench_${name} PRIVATE camsync_static PkgConfig::ENET m)
+  add_dependencies(bench bench_${name})
+endfunction()
+
+bench_program(crowd crowd.c crowd_camsync.c crowd_floor.c crowd_nats.c crowd_stream.c)
+bench_program(baseline baseline.c)
+bench_program(path path.c badlink.c stream.c)
+bench_program(solver solver.c)
+bench_program(log log.c)
+target_link_libraries(bench_crowd PRIVATE nats pthread)
+target_link_libraries(bench_path PRIVATE cs_formats)

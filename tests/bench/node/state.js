@@ -1,0 +1,4 @@
+import { schema } from "@colyseus/schema";
+
+export const Camera = schema({ yaw: "float32" });
+export const Show = schema({ cameras: { map: Camera } });
