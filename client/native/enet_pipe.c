@@ -52,6 +52,21 @@ static void connect_peer(void *context) {
     pipe->enet.peer_ping_interval(pipe->peer, PING_MS);
 }
 
+/* ENet gives an attempt up when an answer to an earlier one comes, and this attempt's answer would
+ * then end the next, for ever. So while dialling, all else is discarded, by returning 1. */
+static int ENET_CALLBACK discard_stale(ENetHost *host, ENetEvent *event) {
+    ENetProtocolVerifyConnect answer;
+    (void)event;
+    if (host->peers->state != ENET_PEER_STATE_CONNECTING)
+        return 0;
+    if (host->receivedDataLength < sizeof(ENetProtocolHeader) + sizeof answer)
+        return 1;
+    memcpy(&answer, host->receivedData + sizeof(ENetProtocolHeader), sizeof answer);
+    return (answer.header.command & ENET_PROTOCOL_COMMAND_MASK) !=
+               ENET_PROTOCOL_COMMAND_VERIFY_CONNECT ||
+           answer.connectID != host->peers->connectID;
+}
+
 static void release_packet(enet_pipe *pipe) {
     if (pipe->packet)
         pipe->enet.packet_destroy(pipe->packet);
@@ -156,6 +171,7 @@ static int make_host(enet_pipe *pipe, const char *server, cs_error *error) {
     randombytes_buf(&pipe->host->randomSeed, sizeof pipe->host->randomSeed);
     /* Nobody connects to a client. */
     pipe->host->duplicatePeers = 0;
+    pipe->host->intercept = discard_stale;
     cs_datagram_age_us((intptr_t)pipe->host->socket);
     return CS_OK;
 }

@@ -1,1 +1,1 @@
-camsync_tests(camsync_static)
+camsync_tests(camsync_static PkgConfig::ENET)
