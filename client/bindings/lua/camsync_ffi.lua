@@ -1,0 +1,562 @@
+-- Generated from camsync.h and the parameter table by `./run generate`.
+require("ffi").cdef([[
+typedef struct camsync_client camsync_client;
+typedef struct camsync_config {
+    uint32_t size;
+    uint32_t flags;
+    const char *server;
+    const char *room;
+    const char *token;
+    const char *name;
+    const char *log;
+    const void *log_data;
+    uint64_t log_size;
+    double delay;
+    int32_t axes;
+    uint32_t reserved;
+} camsync_config;
+int32_t camsync_open(const camsync_config *config, camsync_client **client);
+void camsync_close(camsync_client *client);
+int32_t camsync_set_token(camsync_client *client, const char *token);
+const char *camsync_version(void);
+const char *camsync_error_message(int32_t code);
+const char *camsync_last_error(const camsync_client *client);
+typedef struct camsync_player {
+    uint64_t id;
+    uint32_t bone_mask;
+    uint32_t flags;
+    double bones[9][3];
+    double facing;
+    double height;
+    double time;
+} camsync_player;
+int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
+int32_t camsync_remove_player(camsync_client *client, uint64_t id);
+int32_t camsync_update(camsync_client *client, double dt);
+typedef struct camsync_step {
+    uint32_t size;
+    uint32_t flags;
+    double dt;
+    double follow_dt;
+    double game_time;
+    double play_time;
+} camsync_step;
+int32_t camsync_update_step(camsync_client *client, const camsync_step *step);
+typedef struct camsync_pose {
+    double position[3];
+    double forward[3];
+    double up[3];
+    double rotation[4];
+    double pivot[3];
+    double heading, tilt;
+    double fov;
+    double aspect;
+    double time;
+    uint32_t flags;
+    int32_t axes;
+} camsync_pose;
+int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
+        camsync_pose *pose);
+typedef double (*camsync_cast_fn)(void *user, const double *from, const double *to, double radius);
+int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user);
+int32_t camsync_set(camsync_client *client, const char *camera, int32_t param,
+        double value);
+int32_t camsync_set_vector(camsync_client *client, const char *camera, int32_t param,
+        const double *xyz);
+int32_t camsync_set_player(camsync_client *client, const char *camera, int32_t param,
+        uint64_t id);
+int32_t camsync_set_players(camsync_client *client, const char *camera, int32_t param,
+        const uint64_t *ids, uint32_t count);
+int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t param,
+        const char *text);
+int32_t camsync_copy(camsync_client *client, const char *camera, const char *from);
+void camsync_discard(camsync_client *client);
+typedef struct camsync_blend {
+    uint32_t size;
+    int32_t ease;
+    double seconds;
+    double after;
+    int32_t turns;
+    uint32_t reserved;
+} camsync_blend;
+int32_t camsync_commit(camsync_client *client, const camsync_blend *blend);
+int32_t camsync_take(camsync_client *client, const char *camera,
+        const camsync_blend *blend);
+int32_t camsync_remove(camsync_client *client, const char *camera);
+int32_t camsync_mark(camsync_client *client, const char *name);
+int32_t camsync_cancel(camsync_client *client, uint64_t rev);
+int32_t camsync_reset(camsync_client *client);
+int32_t camsync_set_rail(camsync_client *client, const char *rail, const double *points,
+        uint32_t count, int32_t loop);
+int32_t camsync_name_player(camsync_client *client, uint64_t id, const char *name);
+uint64_t camsync_last_ticket(const camsync_client *client);
+typedef struct camsync_hand {
+    double position[3];
+    double forward[3];
+    double aspect;
+} camsync_hand;
+int32_t camsync_grab(camsync_client *client, const char *camera,
+        const camsync_hand *hand);
+int32_t camsync_drag(camsync_client *client, const char *camera);
+int32_t camsync_release(camsync_client *client, const char *camera);
+int32_t camsync_break_hold(camsync_client *client, const char *camera);
+typedef struct camsync_camera_info {
+    uint32_t size;
+    uint32_t flags;
+    double share;
+    char name[64];
+    char holder[64];
+} camsync_camera_info;
+int32_t camsync_camera_at(camsync_client *client, uint32_t index,
+        camsync_camera_info *info);
+int32_t camsync_camera_named(camsync_client *client, const char *camera,
+        camsync_camera_info *info);
+int32_t camsync_get(camsync_client *client, const char *camera, int32_t param,
+        double *values);
+int32_t camsync_get_current(camsync_client *client, const char *camera, int32_t param,
+        double *values);
+int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t param,
+        uint64_t *ids, uint32_t capacity);
+int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param,
+        char *text);
+typedef struct camsync_rail_info {
+    uint32_t size;
+    int32_t loop;
+    double length;
+    char name[64];
+} camsync_rail_info;
+int32_t camsync_rail_at(camsync_client *client, uint32_t index,
+        camsync_rail_info *info);
+int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
+        double *xyz);
+int32_t camsync_roster_at(camsync_client *client, uint32_t index, uint64_t *id,
+        char *name);
+int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role,
+        char *name);
+typedef struct camsync_room_info {
+    uint32_t size;
+    uint32_t viewers;
+    uint64_t rev;
+    double time;
+    char name[64];
+} camsync_room_info;
+int32_t camsync_room_at(camsync_client *client, uint32_t index,
+        camsync_room_info *info);
+int32_t camsync_param_id(const char *name);
+typedef struct camsync_status {
+    uint32_t size;
+    int32_t state;
+    uint64_t epoch;
+    uint64_t rev;
+    double room_time;
+    double play_time;
+    double delay;
+    double end_time;
+    double round_trip;
+    double loss;
+    uint64_t bytes_sent, bytes_received;
+    uint32_t unsent;
+    int32_t role;
+    uint32_t peers;
+    uint32_t events_dropped;
+    char reason[256];
+} camsync_status;
+int32_t camsync_get_status(camsync_client *client, camsync_status *status);
+typedef struct camsync_event {
+    uint32_t size;
+    int32_t type;
+    int32_t code;
+    uint32_t reserved;
+    uint64_t ticket, rev, player;
+    double time;
+    char name[64];
+    char text[256];
+} camsync_event;
+int32_t camsync_poll(camsync_client *client, camsync_event *event);
+int32_t camsync_wait(camsync_client *client, double seconds);
+int32_t camsync_seek(camsync_client *client, double time);
+int32_t camsync_set_speed(camsync_client *client, double speed);
+int32_t camsync_pose_euler(const camsync_pose *pose, double *angles);
+double camsync_pose_engine_fov(const camsync_pose *pose);
+double camsync_horizontal_fov(double vertical, double aspect);
+double camsync_vertical_fov(double horizontal, double aspect);
+int32_t camsync_pose_view(const camsync_pose *pose, float *matrix);
+int32_t camsync_pose_projection(const camsync_pose *pose, double near_plane,
+        double far_plane, int32_t depth, float *matrix);
+int32_t camsync_pose_front(const camsync_pose *pose, const double *offset,
+        double *position, double *rotation);
+typedef struct camsync_shape {
+    double position[3];
+    double half[3];
+    double radius;
+} camsync_shape;
+typedef struct camsync_framing {
+    uint32_t size;
+    int32_t fit;
+    double frame;
+    double margin_left, margin_right, margin_top, margin_bottom;
+} camsync_framing;
+int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes,
+        uint32_t count, camsync_pose *pose);
+typedef struct camsync_director camsync_director;
+typedef struct camsync_director_rules {
+    uint32_t size;
+    int32_t pick;
+    double min_shot;
+    double blend;
+    double point[3];
+    double zone_half[3];
+} camsync_director_rules;
+int32_t camsync_director_open(camsync_client *client, const char *camera,
+        const camsync_director_rules *rules,
+        camsync_director **director);
+void camsync_director_close(camsync_director *director);
+int32_t camsync_director_set_rules(camsync_director *director,
+        const camsync_director_rules *rules);
+int32_t camsync_director_set_priority(camsync_director *director, uint64_t id,
+        double priority);
+int32_t camsync_director_update(camsync_director *director, double dt);
+typedef struct camsync_recorder camsync_recorder;
+int32_t camsync_recorder_open(camsync_client *client, const char *path, double interval,
+        camsync_recorder **recorder);
+int32_t camsync_recorder_update(camsync_recorder *recorder);
+int32_t camsync_recorder_close(camsync_recorder *recorder);
+int32_t camsync_submit(camsync_client *client, const void *record, uint32_t size);
+int32_t camsync_next_record(camsync_client *client, const void **data, uint32_t *size);
+typedef struct camsync_grant {
+    uint32_t size;
+    int32_t role;
+    const char *room;
+    const char *name;
+    double ttl;
+    double min_delay;
+    uint32_t flags;
+    uint32_t reserved;
+} camsync_grant;
+int32_t camsync_make_key(char *key);
+int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *token);
+]])
+
+---@class camsync_config: ffi.cdata*
+---@field size number
+---@field flags number
+---@field server any
+---@field room any
+---@field token any
+---@field name any
+---@field log any
+---@field log_data any
+---@field log_size any
+---@field delay number
+---@field axes number
+---@field reserved number
+
+---@class camsync_player: ffi.cdata*
+---@field id any
+---@field bone_mask number
+---@field flags number
+---@field bones any
+---@field facing number
+---@field height number
+---@field time number
+
+---@class camsync_step: ffi.cdata*
+---@field size number
+---@field flags number
+---@field dt number
+---@field follow_dt number
+---@field game_time number
+---@field play_time number
+
+---@class camsync_pose: ffi.cdata*
+---@field position any
+---@field forward any
+---@field up any
+---@field rotation any
+---@field pivot any
+---@field heading number
+---@field tilt number
+---@field fov number
+---@field aspect number
+---@field time number
+---@field flags number
+---@field axes number
+
+---@class camsync_blend: ffi.cdata*
+---@field size number
+---@field ease number
+---@field seconds number
+---@field after number
+---@field turns number
+---@field reserved number
+
+---@class camsync_hand: ffi.cdata*
+---@field position any
+---@field forward any
+---@field aspect number
+
+---@class camsync_camera_info: ffi.cdata*
+---@field size number
+---@field flags number
+---@field share number
+---@field name any
+---@field holder any
+
+---@class camsync_rail_info: ffi.cdata*
+---@field size number
+---@field loop number
+---@field length number
+---@field name any
+
+---@class camsync_room_info: ffi.cdata*
+---@field size number
+---@field viewers number
+---@field rev any
+---@field time number
+---@field name any
+
+---@class camsync_status: ffi.cdata*
+---@field size number
+---@field state number
+---@field epoch any
+---@field rev any
+---@field room_time number
+---@field play_time number
+---@field delay number
+---@field end_time number
+---@field round_trip number
+---@field loss number
+---@field bytes_sent any
+---@field bytes_received any
+---@field unsent number
+---@field role number
+---@field peers number
+---@field events_dropped number
+---@field reason any
+
+---@class camsync_event: ffi.cdata*
+---@field size number
+---@field type number
+---@field code number
+---@field reserved number
+---@field ticket any
+---@field rev any
+---@field player any
+---@field time number
+---@field name any
+---@field text any
+
+---@class camsync_shape: ffi.cdata*
+---@field position any
+---@field half any
+---@field radius number
+
+---@class camsync_framing: ffi.cdata*
+---@field size number
+---@field fit number
+---@field frame number
+---@field margin_left number
+---@field margin_right number
+---@field margin_top number
+---@field margin_bottom number
+
+---@class camsync_director_rules: ffi.cdata*
+---@field size number
+---@field pick number
+---@field min_shot number
+---@field blend number
+---@field point any
+---@field zone_half any
+
+---@class camsync_grant: ffi.cdata*
+---@field size number
+---@field role number
+---@field room any
+---@field name any
+---@field ttl number
+---@field min_delay number
+---@field flags number
+---@field reserved number
+
+return {
+    constants = {
+        NAME_SIZE = 64,
+        TEXT_SIZE = 256,
+        TOKEN_SIZE = 400,
+        RECORD_SIZE = 4608,
+        OK = 0,
+        E_INVALID = -1,
+        E_MEMORY = -2,
+        E_NOT_READY = -3,
+        E_NOT_FOUND = -4,
+        E_LIMIT = -5,
+        E_CONFLICT = -6,
+        E_HELD = -7,
+        E_FORBIDDEN = -8,
+        E_TOKEN = -9,
+        E_VERSION = -10,
+        E_STORAGE = -11,
+        E_DAMAGED = -12,
+        E_NETWORK = -13,
+        E_READ_ONLY = -14,
+        TARGET = 1,
+        BONE = 2,
+        MODE = 3,
+        YAW = 4,
+        PITCH = 5,
+        DISTANCE = 6,
+        HEIGHT = 7,
+        YAW_TRIM = 8,
+        PITCH_TRIM = 9,
+        FOV = 10,
+        POSITION_SMOOTHING = 11,
+        ROTATION_SMOOTHING = 12,
+        DEADZONE = 13,
+        ANCHOR = 14,
+        AIM_LOCK = 15,
+        MAX_LAG = 16,
+        LOOK_AHEAD = 17,
+        TELEPORT = 18,
+        FALLBACK = 19,
+        GROUP = 20,
+        FIT = 21,
+        FRAME = 22,
+        PADDING = 23,
+        MARGIN_LEFT = 24,
+        MARGIN_RIGHT = 25,
+        MARGIN_TOP = 26,
+        MARGIN_BOTTOM = 27,
+        SPIN = 28,
+        CRANE_PERIOD = 29,
+        CRANE_SWEEP = 30,
+        CRANE_RISE = 31,
+        CRANE_DOLLY = 32,
+        RAIL = 33,
+        RAIL_AT = 34,
+        RAIL_SPEED = 35,
+        RAIL_FOLLOW = 36,
+        TURN_RADIUS = 37,
+        SHAKE = 38,
+        SHAKE_RATE = 39,
+        SHAKE_BIAS = 40,
+        SHAKE_SEED = 41,
+        AVOID = 42,
+        BONE_HEAD = 0,
+        BONE_NECK = 1,
+        BONE_CHEST = 2,
+        BONE_HIPS = 3,
+        BONE_ROOT = 4,
+        BONE_LEFT_HAND = 5,
+        BONE_RIGHT_HAND = 6,
+        BONE_LEFT_FOOT = 7,
+        BONE_RIGHT_FOOT = 8,
+        MODE_BODY = 0,
+        MODE_WORLD = 1,
+        MODE_TURRET = 2,
+        MODE_RAIL = 3,
+        MODE_CHASE = 4,
+        FIT_NONE = 0,
+        FIT_MOVE = 1,
+        FIT_ZOOM = 2,
+        EASE_SMOOTH = 0,
+        EASE_LINEAR = 1,
+        EASE_IN = 2,
+        EASE_OUT = 3,
+        ROLE_VIEWER = 0,
+        ROLE_OPERATOR = 1,
+        ROLE_DIRECTOR = 2,
+        AXES_GLTF = 0,
+        AXES_GODOT = 1,
+        AXES_UNITY = 2,
+        AXES_UNREAL = 3,
+        AXES_SOURCE = 4,
+        AXES_BLENDER = 5,
+        OPEN_NO_DELAY = 1,
+        OPEN_RECORDS = 2,
+        OPEN_PEERS = 4,
+        OPEN_ROOMS = 8,
+        PLAYER_TIMED = 1,
+        PLAYER_WARP = 2,
+        STEP_FOLLOW_DT = 1,
+        STEP_GAME_TIME = 2,
+        STEP_PLAY_TIME = 4,
+        POSE_READY = 1,
+        POSE_LOST = 2,
+        POSE_VISIBLE = 4,
+        POSE_BLENDING = 8,
+        CAMERA_PROGRAM = 1,
+        CAMERA_ON_AIR = 2,
+        CAMERA_HELD = 4,
+        CAMERA_HELD_HERE = 8,
+        STATE_LOCAL = 0,
+        STATE_REPLAY = 1,
+        STATE_CONNECTING = 2,
+        STATE_LIVE = 3,
+        STATE_RECONNECTING = 4,
+        STATE_REFUSED = 5,
+        EVENT_CONNECTED = 1,
+        EVENT_DISCONNECTED = 2,
+        EVENT_SNAPSHOT = 3,
+        EVENT_STORED = 4,
+        EVENT_REFUSED = 5,
+        EVENT_TAKE = 6,
+        EVENT_MARK = 7,
+        EVENT_LOST = 8,
+        EVENT_FOUND = 9,
+        EVENT_WARNING = 10,
+        DEPTH_MINUS_ONE_TO_ONE = 0,
+        DEPTH_ZERO_TO_ONE = 1,
+        PICK_NEAREST = 0,
+        PICK_ZONE = 1,
+        PICK_MOTION = 2,
+        PICK_PRIORITY = 3,
+        PICK_ROTATION = 4,
+        RECORD_CHANGE = 1,
+        RECORD_SNAPSHOT = 2,
+        GRANT_ALL_ROOMS = 1,
+    },
+    kinds = {
+        [1] = "player", -- target
+        [2] = "text", -- bone
+        [3] = "text", -- mode
+        [4] = "number", -- yaw
+        [5] = "number", -- pitch
+        [6] = "number", -- distance
+        [7] = "number", -- height
+        [8] = "number", -- yaw_trim
+        [9] = "number", -- pitch_trim
+        [10] = "number", -- fov
+        [11] = "number", -- position_smoothing
+        [12] = "number", -- rotation_smoothing
+        [13] = "number", -- deadzone
+        [14] = "vector", -- anchor
+        [15] = "number", -- aim_lock
+        [16] = "number", -- max_lag
+        [17] = "number", -- look_ahead
+        [18] = "number", -- teleport
+        [19] = "player", -- fallback
+        [20] = "group", -- group
+        [21] = "text", -- fit
+        [22] = "number", -- frame
+        [23] = "number", -- padding
+        [24] = "number", -- margin_left
+        [25] = "number", -- margin_right
+        [26] = "number", -- margin_top
+        [27] = "number", -- margin_bottom
+        [28] = "number", -- spin
+        [29] = "number", -- crane_period
+        [30] = "number", -- crane_sweep
+        [31] = "number", -- crane_rise
+        [32] = "number", -- crane_dolly
+        [33] = "text", -- rail
+        [34] = "number", -- rail_at
+        [35] = "number", -- rail_speed
+        [36] = "flag", -- rail_follow
+        [37] = "number", -- turn_radius
+        [38] = "number", -- shake
+        [39] = "number", -- shake_rate
+        [40] = "number", -- shake_bias
+        [41] = "number", -- shake_seed
+        [42] = "number", -- avoid
+    },
+}

@@ -1,0 +1,167 @@
+-- The Lua side of test_bindings.py: `cases.lua CASE ARGUMENT` prints lines of tab-separated fields.
+local ffi = require("ffi")
+local camsync = require("camsync")
+
+local BIG, CAMERA = 18446744073709551557ULL, "カメラ 🎥"
+local HAND, FORWARD = { 3, 0, 4 }, { -3, 0, -4 }
+local sample = { facing = 30, head = { 1, 1.75, 2 }, left_hand = { 1, 1, 2.5 } }
+local cases = {}
+
+local function say_pose(p)
+    print("pose", p.time, p.position[0], p.position[1], p.position[2], p.rotation[0],
+        p.rotation[1], p.rotation[2], p.rotation[3], p.fov)
+end
+
+local function say_error(_, cause, code)
+    print("error", code, cause)
+end
+
+local function digits(id)
+    return (tostring(id):gsub("ULL", ""))
+end
+
+local function frame(client, x, dt)
+    sample.head[1], sample.left_hand[1] = x or 1, x or 1
+    assert(client:put_player(BIG, sample))
+    assert(client:update(dt or 1 / 60))
+end
+
+local function await(client, kind)
+    while true do
+        for event in client.poll, client do
+            if event.type == kind then
+                return event
+            end
+        end
+        frame(client)
+        client:wait(1 / 60)
+    end
+end
+
+function cases.live(server)
+    local client = assert(camsync.open({ server = server, room = "salle é", name = "Zoë" }))
+    print("ready", select(2, client:solve(1)) and 1 or 0)
+    assert(client:set_rail("voie", { { 0, 1, 0 }, { 4, 1, 2 } }))
+    assert(client:set("wide", { group = { "18446744073709551557", 0 }, anchor = { 1, 2, 3 },
+        rail_follow = true }))
+    assert(client:set(CAMERA, { target = BIG, bone = "left_hand" }))
+    assert(client:name_player(BIG, "Åsa"))
+    assert(client:take(CAMERA))
+    print("take", await(client, camsync.EVENT_TAKE).name)
+    local ticket = assert(client:set(CAMERA, { yaw = 90 },
+        { seconds = 30, ease = camsync.EASE_LINEAR, after = 0.01, turns = 1 }))
+    local stored
+    repeat stored = await(client, camsync.EVENT_STORED) until stored.ticket == ticket
+    print("stored", stored.rev)
+    for _ = 1, 5 do
+        assert(client:mark("début"))
+        print("mark", await(client, camsync.EVENT_MARK).name)
+        say_pose(client:solve(16 / 9))
+    end
+    assert(client:get(nil, "target") == BIG and client:get("wide", "target") == "none")
+    assert(client:get("wide", "rail_follow") == true and client:get("wide", "group")[2] == 0)
+    print("got", digits(client:get("wide", "group")[1]), client:get(nil, "bone"),
+        client:get(nil, "yaw"), client:get("wide", "anchor")[3])
+    print("cameras", client:cameras()[1].name, client:cameras()[2].name)
+    assert(client:remove_player(BIG))
+    assert(client:update(0.01))
+    for event in client.poll, client do
+        if event.type == camsync.EVENT_LOST then
+            print("lost", digits(event.player))
+        end
+    end
+    client:close()
+end
+
+function cases.replay(log)
+    local client = assert(camsync.open({ log = log }))
+    for k = 0, 120 do
+        frame(client, 1 + k / 30, k == 0 and 0 or 1 / 60)
+        say_pose(client:solve(16 / 9))
+    end
+end
+
+function cases.errors(server)
+    say_error(camsync.open({ log = "absent-é.camlog" }))
+    local client = assert(camsync.open({ server = server }))
+    say_error(client:set("main", { fov = 500 }))
+    say_error(client:set("main", { bone = "elbow" }))
+    say_error(client:set(("é"):rep(500), { fov = 50 }))
+    local refused = await(client, camsync.EVENT_DISCONNECTED)
+    say_error(nil, refused.text, refused.code)
+    assert(select(2, client:set("main", { yaww = 1 })):match("yaww"))
+    for _, id in ipairs({ -1, 1.5, 2 ^ 60, "18446744073709551616", "Ada" }) do
+        assert(select(2, pcall(client.put_player, client, id, sample)):match("not a player id"))
+    end
+    client:close()
+    client:close()
+    print(select(2, client:update(0)):match("closed"))
+end
+
+function cases.grab(server)
+    local holder = assert(camsync.open({ server = server, name = "Zoë" }))
+    local rival = assert(camsync.open({ server = server }))
+    holder:mark("joined")
+    await(holder, camsync.EVENT_MARK)
+    local function step()
+        frame(holder)
+        holder:grab("main", HAND, FORWARD)
+        rival:update(0.01)
+        holder:wait(0.01)
+    end
+    repeat step() until rival:cameras()[1] and rival:cameras()[1].holder ~= ""
+    print("holder", rival:cameras()[1].holder)
+    repeat step() until select(3, rival:drag("main", { fov = 20 })) == camsync.E_HELD
+    print("denied")
+    holder:release("main")
+    holder:mark("done")
+    await(holder, camsync.EVENT_MARK)
+end
+
+function cases.walls()
+    local client = assert(camsync.open())
+    assert(client:set("main", { pitch = 0, distance = 10, avoid = 0.5 }))
+    local function play() -- for long enough to be compiled, first with no callback
+        for _ = 1, 1000 do
+            frame(client)
+            client:solve(1)
+        end
+    end
+    play()
+    client:set_walls(function(from, to, radius)
+        return to[2] + radius > 4 and (4 - radius - from[2]) / (to[2] - from[2]) or 1
+    end)
+    collectgarbage()
+    play()
+    say_pose(client:solve(1))
+    client:set_walls(nil)
+    play()
+    say_pose(client:solve(1))
+    client:set_walls(function() error("no physics", 0) end)
+    print("raised", select(2, pcall(play)))
+end
+
+function cases.garbage()
+    local client, pose, before = assert(camsync.open()), nil, 0
+    assert(client:set("main", { target = BIG }))
+    collectgarbage("stop")
+    require("jit").off() -- Compiled code only ever makes less, but its traces count as memory.
+    for i = 1, 11000 do
+        before = i == 1000 and collectgarbage("count") or before
+        frame(client)
+        pose = client:solve(1, "main", pose)
+        client:poll()
+    end
+    local after = collectgarbage("count")
+    print("bytes", (after - before) * 1024)
+    client:solve(1)
+    print("control", (collectgarbage("count") - after) * 1024)
+end
+
+function cases.layout(names)
+    for struct, field in names:gmatch("(%S+)%.(%S+)") do
+        print("layout", ffi.sizeof(struct), ffi.offsetof(struct, field))
+    end
+end
+
+cases[arg[1]](arg[2])
