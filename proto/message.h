@@ -33,7 +33,7 @@ typedef enum {
     CS_ACK = 7,      /* client: stream, rev, flags; probe, round_trip */
     CS_PONG = 8,     /* daemon: stream, probe, time, flags */
     CS_REQUESTS = 9, /* client: seq (of the first), flags, body (records) */
-    CS_RESULTS = 10, /* daemon: flags, body (RESULT items) */
+    CS_RESULTS = 10, /* daemon: stream, flags, body (RESULT items) */
     CS_PRESENCE = 11, /* daemon: count (sessions), body (HOLD, PEER and ROOM items) */
     /* Items of a body. */
     CS_RESULT = 32, /* seq, rev, time; or seq, code, text */

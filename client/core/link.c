@@ -168,7 +168,8 @@ static int take_message(camsync_client *client, const cs_message *message, cs_er
         return take_presence(link, message, error);
     if (link->phase != CS_LINK_JOINED)
         return CS_OK;
-    if (message->type == CS_RESULTS)
+    /* An answer that has overtaken its WELCOME may speak of another epoch: it is asked for again. */
+    if (message->type == CS_RESULTS && message->stream <= link->stream)
         cs_outbox_answer(client, message->body);
     else if (message->type == CS_PONG && message->stream == link->stream)
         take_pong(client, message);

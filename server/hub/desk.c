@@ -20,15 +20,17 @@ void cs_desk_free(cs_desk *desk) {
     free(desk);
 }
 
-/* An earlier session, or an earlier run of the daemon, has dealt with this request. For any but
- * the writer's last, the receipt is that of a later one. */
-static int answer_again(const cs_writer_entry *known, uint64_t seq, const cs_record *request,
-                        cs_receipt *receipt, cs_error *error) {
+/* An earlier session, or an earlier run of the daemon, has dealt with this request. */
+static int answer_again(cs_journal *journal, const cs_writer_entry *known, uint64_t seq,
+                        const cs_record *request, cs_receipt *receipt, cs_error *error) {
     uint64_t age = known->seq - seq;
-    *receipt = known->last;
-    if (!cs_request_is_stored(request) || (age < 64 && known->applied >> age & 1))
+    if (!cs_request_is_stored(request))
         return CS_OK;
-    return cs_fail(error, CS_E_CONFLICT, "the change was refused before the connection was lost");
+    if (age >= 64 || !(known->applied >> age & 1))
+        return cs_fail(error, CS_E_CONFLICT,
+                       "the change was refused before the connection was lost");
+    *receipt = cs_journal_receipt(journal, known, seq);
+    return CS_OK;
 }
 
 static int carry_out(cs_session *session, cs_bytes bytes, cs_receipt *receipt, cs_error *error) {
@@ -36,9 +38,10 @@ static int carry_out(cs_session *session, cs_bytes bytes, cs_receipt *receipt, c
     cs_record request;
     if (cs_record_decode(bytes, &request, NULL))
         return cs_fail(error, CS_E_INVALID, "the request is malformed");
-    const cs_writer_entry *known = cs_writers_find(&session->venue->journal.writers, origin.writer);
+    cs_journal *journal = &session->venue->journal;
+    const cs_writer_entry *known = cs_writers_find(&journal->writers, origin.writer);
     if (known && origin.seq <= known->seq)
-        return answer_again(known, origin.seq, &request, receipt, error);
+        return answer_again(journal, known, origin.seq, &request, receipt, error);
     return cs_commit(session->hub, session->venue, &session->grant, origin, &request, receipt,
                      error);
 }
@@ -126,7 +129,9 @@ int64_t cs_desk_serve(cs_session *session) {
             write_answer(body, desk, desk->reply_from++);
         if (!body->failed)
             cs_session_send(session, CS_LANE_FAST,
-                            &(cs_message){.type = CS_RESULTS, .body = cs_written(body)});
+                            &(cs_message){.type = CS_RESULTS,
+                                          .stream = session->feed.stream,
+                                          .body = cs_written(body)});
     }
     return CS_NEVER;
 }

@@ -2,7 +2,10 @@
 
 #include <inttypes.h>
 
-enum { LOOK_AHEAD_BYTES = 32 << 10 };
+enum {
+    LOOK_AHEAD_BYTES = 32 << 10,
+    RECEIPT_SNAPSHOTS = 8 /* how far back a receipt is looked for, so that no retry is dear */
+};
 
 static int64_t read_file(void *context, uint64_t offset, void *buffer, size_t size) {
     const cs_journal *journal = context;
@@ -274,4 +277,39 @@ bool cs_journal_locate(cs_journal *journal, int64_t commit_us, cs_place *place) 
         if (frame.rev >= place->rev || frame.commit_us > commit_us)
             return frame.rev == place->rev && frame.commit_us == commit_us;
     return false;
+}
+
+/* Reads from `offset` to `end` for that request. Returns whether an earlier part may have it. */
+static bool scan_for_receipt(cs_journal *journal, uint64_t offset, uint64_t end,
+                             const cs_writer_entry *known, uint64_t seq, cs_receipt *receipt) {
+    bool earlier = offset > journal->log.first;
+    cs_record record;
+    for (cs_frame frame; offset < end && cs_journal_read(journal, &offset, &frame, NULL) > 0;) {
+        if (frame.rev > known->last.rev)
+            break;
+        if (frame.origin.writer != known->writer)
+            continue;
+        earlier &= frame.origin.seq > seq;
+        if (frame.origin.seq == seq && !cs_record_decode(frame.body, &record, NULL))
+            *receipt = (cs_receipt){record.rev, record.time_us};
+        if (frame.origin.seq >= seq)
+            break;
+    }
+    return earlier;
+}
+
+cs_receipt cs_journal_receipt(cs_journal *journal, const cs_writer_entry *known, uint64_t seq) {
+    cs_receipt receipt = {0};
+    if (seq == known->seq || !known->last.rev)
+        return known->last;
+    uint64_t before = journal->size;
+    for (int i = 0; i < RECEIPT_SNAPSHOTS; i++) {
+        if (cs_log_find(&journal->log, known->last.time_us, before, NULL))
+            break;
+        uint64_t start = journal->log.offset;
+        if (!scan_for_receipt(journal, start, before, known, seq, &receipt))
+            break;
+        before = start;
+    }
+    return receipt;
 }

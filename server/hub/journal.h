@@ -49,4 +49,8 @@ int cs_journal_state(cs_journal *journal, int64_t play_us, int64_t limit_us, cs_
 /* Whether the log has `place->rev`, committed at that very time; if so, fills in the offset. */
 bool cs_journal_locate(cs_journal *journal, int64_t commit_us, cs_place *place);
 
+/* The receipt of a request that the writer's entry says was applied. It is zero if that was before
+ * a reset, or lies many snapshots before the writer's last change. */
+cs_receipt cs_journal_receipt(cs_journal *journal, const cs_writer_entry *known, uint64_t seq);
+
 #endif
