@@ -46,6 +46,7 @@ typedef struct cs_pen {
     enum { CS_LET_GO, CS_DRAGGING, CS_DENIED } drag;
     cs_record dragged;                 /* values that the drag has yet to send */
     uint64_t drag_ticket;              /* of its first request, or 0 */
+    bool renew;                        /* the hold may have ended */
     double idle, until_send, frame_dt; /* real seconds */
     camsync_hand hand;
     bool hand_fresh; /* given since the last update */
@@ -188,6 +189,8 @@ bool cs_pen_idle(const cs_pen *pen);
 
 /* drag.c */
 void cs_drag_step(camsync_client *client, cs_seat *seat, double dt);
+/* Asks again for each hold that the daemon does not list, even if the hand keeps still. */
+void cs_drags_renew(camsync_client *client);
 /* Returns whether the refusal is news: the rest of a denied drag's requests are not. */
 bool cs_drag_refused(camsync_client *client, uint64_t ticket, const cs_record *request,
                      const cs_error *refusal);

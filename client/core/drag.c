@@ -1,6 +1,8 @@
 /* Hand-held cameras. The holder sees every frame's values; the room gets up to 30 a second. */
 #include "client/core/client.h"
 
+#include <string.h>
+
 static const double SEND_PERIOD = 1.0 / 30;
 /* Each blend is over twice as long as the gap to the next, so jitter never leaves a viewer still.
  */
@@ -12,8 +14,9 @@ static int send_dragged(camsync_client *client, cs_seat *seat) {
     cs_pen *pen = seat->pen;
     cs_record *set = &pen->dragged;
     cs_pen_drop_repeats(seat, set);
-    if (pen->drag_ticket && !set->mask)
+    if (pen->drag_ticket && !set->mask && !pen->renew)
         return CS_OK;
+    pen->renew = false;
     if (!pen->drag_ticket)
         pen->drag_ticket = client->last_ticket + 1;
     double period = fmax(pen->frame_dt, SEND_PERIOD);
@@ -167,6 +170,22 @@ void cs_drag_step(camsync_client *client, cs_seat *seat, double dt) {
         bake(client, seat);
     else
         send_if_due(client, seat);
+}
+
+static bool held_here(const cs_link *link, const char *camera) {
+    cs_reader reader = cs_reader_on(cs_written(&link->presence));
+    for (cs_message item; cs_item_read(&reader, &item);)
+        if (item.type == CS_HOLD && strcmp(item.subject, camera) == 0)
+            return item.flags & CS_YOURS;
+    return false;
+}
+
+void cs_drags_renew(camsync_client *client) {
+    for (uint32_t i = 0; i < client->seat_count; i++) {
+        const cs_seat *seat = client->seats[i];
+        if (seat->pen && seat->pen->drag == CS_DRAGGING)
+            seat->pen->renew = !held_here(client->link, seat->name);
+    }
 }
 
 bool cs_drag_refused(camsync_client *client, uint64_t ticket, const cs_record *request,

@@ -6,7 +6,8 @@
 #define DEFAULT_DELAY_US (100 * CS_MS)
 /* A probe and its answer are all that an idle link carries. */
 #define PROBE_IDLE_US (3 * CS_SECOND)
-#define PROBE_BURST_US (20 * CS_MS)
+#define PROBE_LEARN_US (700 * CS_MS)
+#define PROBE_BURST_US (10 * CS_MS)
 #define PROBE_RETRY_US (200 * CS_MS)
 #define SILENCE_US (1500 * CS_MS)
 enum {
@@ -51,8 +52,8 @@ void cs_link_destroy(cs_link *link) {
     if (!link)
         return;
     link->pipe.destroy(link->pipe.context);
-    cs_writer *buffers[] = {&link->hello,    &link->plain,    &link->wire,
-                            &link->incoming, &link->presence, &link->outbox.queue};
+    cs_writer *buffers[] = {&link->hello,    &link->plain,        &link->wire, &link->incoming,
+                            &link->presence, &link->outbox.queue, &link->early};
     for (size_t i = 0; i < sizeof buffers / sizeof(cs_writer *); i++)
         cs_writer_free(buffers[i]);
     free(link);
@@ -77,7 +78,8 @@ static int take_welcome(camsync_client *client, const cs_message *welcome, cs_er
     link->delay_us = welcome->delay_us;
     link->role = welcome->role < CS_ROLE_COUNT ? (cs_role)welcome->role : CS_ROLE_VIEWER;
     if (new_epoch) {
-        cs_clock_guess(&link->clock, link->now_us, welcome->time_us + link->round_trip_us / 2);
+        cs_clock_guess(&link->clock, link->pipe.arrived_us(link->pipe.context),
+                       welcome->time_us + link->round_trip_us / 2);
         cs_playhead_rebase(client);
     }
     if (!(welcome->flags & CS_RESUME) &&
@@ -92,15 +94,17 @@ static int take_welcome(camsync_client *client, const cs_message *welcome, cs_er
         cs_outbox_restart(&link->outbox);
     }
     link->stream = welcome->stream;
+    cs_writer_clear(&link->early);
+    cs_drags_renew(client);
     link->ack_us = CS_NEVER;
     link->probe_us = link->now_us;
     return CS_OK;
 }
 
-static int take_records(camsync_client *client, const cs_message *message, cs_error *error) {
+/* Sets `missing` if the records do not follow those that the client has. */
+static int push_records(camsync_client *client, cs_bytes body, cs_error *error) {
     cs_link *link = client->link;
-    cs_reader reader = cs_reader_on(message->body);
-    bool hurry = message->flags & CS_URGENT || cs_link_lossy(link);
+    cs_reader reader = cs_reader_on(body);
     while (cs_read_more(&reader) && cs_mirror_has_space(client)) {
         cs_bytes record = cs_read_blob(&reader);
         uint64_t rev;
@@ -108,17 +112,34 @@ static int take_records(camsync_client *client, const cs_message *message, cs_er
         if (!cs_record_peek(record, &rev, &commit_us))
             return cs_fail(error, CS_E_DAMAGED, "the daemon sent a malformed record");
         if (rev > client->settled.rev + 1) {
-            link->missing = hurry = true;
+            link->missing = true;
             break;
         }
         if (rev <= client->settled.rev)
             continue;
-        link->missing = false;
         link->unacked_bytes += record.size + 32; /* about what it takes of the daemon's window */
         if (cs_mirror_push(client, record, error))
             return error->code;
     }
-    hurry |= link->unacked_bytes >= ACK_BYTES;
+    return CS_OK;
+}
+
+/* One datagram that has overtaken another is kept, so that jitter alone costs no round trip. */
+static int take_records(camsync_client *client, const cs_message *message, cs_error *error) {
+    cs_link *link = client->link;
+    link->missing = false;
+    if (push_records(client, message->body, error))
+        return error->code;
+    if (link->missing) {
+        cs_writer_clear(&link->early);
+        cs_write_raw(&link->early, message->body.data, message->body.size);
+    } else if (push_records(client, cs_written(&link->early), error)) {
+        return error->code;
+    }
+    if (!link->missing)
+        cs_writer_clear(&link->early);
+    bool hurry = message->flags & CS_URGENT || cs_link_lossy(link) || link->missing ||
+                 link->unacked_bytes >= ACK_BYTES;
     link->ack_us = cs_earlier(link->ack_us, link->now_us + (hurry ? 0 : CS_ACK_DELAY_US));
     return CS_OK;
 }
@@ -137,7 +158,8 @@ static void take_pong(camsync_client *client, const cs_message *pong) {
     link->round_trip_us = cs_later(trip_us, 1);
     cs_clock_add(&link->clock, sent_us, pong->time_us, arrived_us);
     if (cs_clock_settled(&link->clock))
-        link->probe_us = link->now_us + PROBE_IDLE_US;
+        link->probe_us =
+            link->now_us + (cs_clock_learning(&link->clock) ? PROBE_LEARN_US : PROBE_IDLE_US);
     else
         cs_link_speak_within(link, PROBE_BURST_US);
     if (link->live || !cs_clock_locked(&link->clock))
@@ -147,10 +169,12 @@ static void take_pong(camsync_client *client, const cs_message *pong) {
     cs_event_add(client, CAMSYNC_EVENT_CONNECTED, "");
 }
 
-static int take_presence(cs_link *link, const cs_message *presence, cs_error *error) {
+static int take_presence(camsync_client *client, const cs_message *presence, cs_error *error) {
+    cs_link *link = client->link;
     cs_writer_clear(&link->presence);
     cs_write_raw(&link->presence, presence->body.data, presence->body.size);
     link->peer_count = (uint32_t)presence->count;
+    cs_drags_renew(client);
     return link->presence.failed ? cs_fail_memory(error) : CS_OK;
 }
 
@@ -165,10 +189,11 @@ static int take_message(camsync_client *client, const cs_message *message, cs_er
     if (message->type == CS_WELCOME)
         return take_welcome(client, message, error);
     if (message->type == CS_PRESENCE)
-        return take_presence(link, message, error);
+        return take_presence(client, message, error);
     if (link->phase != CS_LINK_JOINED)
         return CS_OK;
-    /* An answer that has overtaken its WELCOME may speak of another epoch: it is asked for again. */
+    /* An answer that has overtaken its WELCOME may speak of another epoch: it is asked for again.
+     */
     if (message->type == CS_RESULTS && message->stream <= link->stream)
         cs_outbox_answer(client, message->body);
     else if (message->type == CS_PONG && message->stream == link->stream)

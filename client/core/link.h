@@ -50,6 +50,7 @@ typedef struct cs_link {
     int64_t ack_us;
     size_t unacked_bytes;
     bool missing;
+    cs_writer early; /* records that came before those that they follow */
 
     cs_clock clock;
     uint64_t probe; /* the last one sent */

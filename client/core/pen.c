@@ -213,7 +213,8 @@ void cs_pen_retire(camsync_client *client, cs_seat *seat) {
     cs_seat_catch_up(client, seat, cuts);
 }
 
-/* A snapshot says nothing of which writes came between, nor of what became of stored ones. */
+/* A snapshot says nothing of which writes came between, nor of what became of those that play time
+ * has reached. The rest stay on show. */
 void cs_pens_forget(camsync_client *client, bool unanswered_too) {
     for (uint32_t i = 0; i < client->seat_count; i++) {
         cs_pen *pen = client->seats[i]->pen;
@@ -221,9 +222,11 @@ void cs_pens_forget(camsync_client *client, bool unanswered_too) {
             cs_stroke *stroke = &pen->strokes[id];
             if (!unanswered_too && !stroke->answered)
                 continue;
+            pen->written &= ~CS_BIT(id);
+            if (!unanswered_too && stroke->time_us > cs_play_us(client))
+                continue;
             *stroke = (cs_stroke){0};
             pen->overlaid &= ~CS_BIT(id) | (unanswered_too ? 0 : pen->dragged.mask);
-            pen->written &= ~CS_BIT(id);
         }
         if (pen && unanswered_too)
             pen->dragged.mask = 0;

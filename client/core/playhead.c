@@ -27,9 +27,12 @@ void cs_playhead_rebase(camsync_client *client) {
 }
 
 static void advance_live(camsync_client *client, double dt_us) {
+    double before_us = client->play_us;
     cs_link_receive(client);
     if (!client->link->was_live)
         return;
+    if (client->play_us != before_us) /* a new clock has set it for this frame */
+        dt_us = 0;
     double goal_us = cs_room_time_us(client) - (double)client->link->delay_us;
     double error_us = goal_us - (client->play_us + dt_us);
     if (!client->playing || error_us > JUMP_US)

@@ -17,6 +17,8 @@ static void forget(cs_answer *answer) {
 void cs_desk_free(cs_desk *desk) {
     for (size_t i = 0; desk && i < CS_REQUEST_WINDOW; i++)
         forget(&desk->answers[i]);
+    if (desk)
+        cs_writer_free(&desk->early);
     free(desk);
 }
 
@@ -78,6 +80,20 @@ static void keep_current(cs_session *session) {
         cs_session_move_on(session);
 }
 
+static void take_requests(cs_session *session, uint64_t first_seq, cs_bytes body) {
+    cs_reader reader = cs_reader_on(body);
+    for (uint64_t seq = first_seq;
+         session->venue && cs_read_more(&reader) && seq <= session->next_seq; seq++) {
+        cs_bytes bytes = cs_read_blob(&reader);
+        if (seq < session->next_seq)
+            continue;
+        if (reader.failed || !charge(session, bytes.size))
+            break;
+        take_request(session, bytes);
+        keep_current(session);
+    }
+}
+
 void cs_desk_receive(cs_session *session, const cs_message *requests) {
     if (!session->desk && (session->desk = calloc(1, sizeof *session->desk))) {
         session->desk->first_seq = session->desk->reply_from = session->next_seq;
@@ -89,17 +105,16 @@ void cs_desk_receive(cs_session *session, const cs_message *requests) {
     if (requests->seq < desk->reply_from)
         desk->reply_from = requests->seq;
     keep_current(session);
-    cs_reader reader = cs_reader_on(requests->body);
-    for (uint64_t seq = requests->seq;
-         session->venue && cs_read_more(&reader) && seq <= session->next_seq; seq++) {
-        cs_bytes bytes = cs_read_blob(&reader);
-        if (seq < session->next_seq)
-            continue;
-        if (reader.failed || !charge(session, bytes.size))
-            break;
-        take_request(session, bytes);
-        keep_current(session);
+    if (requests->seq > session->next_seq) {
+        desk->early_seq = requests->seq;
+        cs_writer_clear(&desk->early);
+        cs_write_raw(&desk->early, requests->body.data, requests->body.size);
+    } else {
+        take_requests(session, requests->seq, requests->body);
+        take_requests(session, desk->early_seq, cs_written(&desk->early));
     }
+    if (desk->early_seq <= session->next_seq)
+        cs_writer_free(&desk->early);
     if (session->venue)
         cs_venue_wake(session->hub, session->venue, cs_later(desk->paid_us, session->hub->now_us));
 }

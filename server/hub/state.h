@@ -30,6 +30,8 @@ typedef struct cs_desk {
     uint64_t first_seq;  /* of this session */
     uint64_t reply_from; /* answers from here on are to be sent */
     int64_t paid_us;     /* when its changes so far are within its rate */
+    uint64_t early_seq;
+    cs_writer early; /* requests that came before those that they follow */
     cs_answer answers[CS_REQUEST_WINDOW];
 } cs_desk;
 
