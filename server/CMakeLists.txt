@@ -10,7 +10,7 @@ pkg_check_modules(NATS libnats>=3.4)
 
 add_subdirectory(hub)
 
-add_library(cs_server STATIC absent.c address.c daemon.c diagnostics.c filename.c host.c keyfile.c
+add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics.c filename.c host.c keyfile.c
                              metrics.c notify.c options.c retention.c scratch.c store.c)
 target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET)
 

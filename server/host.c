@@ -4,14 +4,15 @@
  */
 #include "server/host.h"
 
-#include <enet/enet.h>
+#include "server/datagrams.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
     CHANNELS = 2,
-    MTU = 1100,
+    MTU = CS_DATAGRAM_MAX,
     SOCKET_BUFFER = 4 << 20,
     SPARE_SLOTS = 64, /* beyond the viewers, to tell a client why it is refused */
     TIMEOUT_MS = 60000,
@@ -55,6 +56,7 @@ struct cs_host {
     cs_metrics *metrics;
     uv_poll_t poll;
     uv_timer_t timer;
+    cs_datagrams outgoing;
 };
 
 /* ENet's hook has no argument for a context. */
@@ -105,6 +107,8 @@ static bool queue_packet(slot *to, int lane, cs_bytes message) {
 
 static void transport_send(void *peer, int lane, cs_bytes message) {
     slot *to = peer;
+    if (lane == CS_LANE_FAST && cs_datagrams_add(&to->host->outgoing, to->peer, lane, message))
+        return;
     if (!to->broken && !queue_packet(to, lane, message))
         to->broken = lane == CS_LANE_RELIABLE && to->peer->state == ENET_PEER_STATE_CONNECTED;
     touch(to);
@@ -197,6 +201,15 @@ static void expect_newcomer(cs_host *self) {
         }
 }
 
+/* Nearly all that comes is one message on the fast lane, whose repeats the hub turns away. */
+static bool take_directly(cs_host *self, slot *from) {
+    cs_bytes message;
+    if (!from->session || !cs_datagram_unwrap(self->enet, from->peer, CS_LANE_FAST, &message))
+        return false;
+    cs_session_receive(from->session, CS_LANE_FAST, message);
+    return true;
+}
+
 /* Runs before ENet reads each datagram, whose first 12 bits after the flags are its slot. Focused
  * on that slot, ENet knows it as number 0. Returns 1 to discard the datagram. */
 static int ENET_CALLBACK on_datagram(ENetHost *enet, ENetEvent *event) {
@@ -213,6 +226,8 @@ static int ENET_CALLBACK on_datagram(ENetHost *enet, ENetEvent *event) {
         return 0;
     }
     if (index >= self->peer_count)
+        return 1;
+    if (take_directly(self, &self->slots[index]))
         return 1;
     header[0] &= 0xf0;
     header[1] = 0;
@@ -311,6 +326,7 @@ static void count_traffic(cs_host *self) {
 
 bool cs_host_flush(cs_host *self) {
     bool someone_left = false;
+    cs_datagrams_send(&self->outgoing, self->enet);
     steady_the_clock();
     for (slot *each; (each = self->touched);) {
         self->touched = each->next_touched;
@@ -363,7 +379,10 @@ static cs_host *create(size_t peer_count) {
         free(self);
         return NULL;
     }
-    *self = (cs_host){.enet = enet, .peers = enet->peers, .peer_count = peer_count, .slots = slots};
+    self->enet = enet;
+    self->peers = enet->peers;
+    self->peer_count = peer_count;
+    self->slots = slots;
     return self;
 }
 
