@@ -162,6 +162,7 @@ static void enter(cs_session *session, cs_venue *venue, const cs_message *join) 
     list(session, &venue->sessions);
     session->venue = venue;
     venue->session_count++;
+    venue->longest_delay_us = cs_later(venue->longest_delay_us, session->delay_us);
     venue->peers_changed = true;
     if (!join || session->wants || venue->hold_count)
         cs_presence_send(session);
@@ -178,7 +179,6 @@ static int park(cs_session *session, const cs_message *join, cs_error *error) {
 
 static int join_room(cs_session *session, const cs_message *join, cs_error *error) {
     cs_hub *hub = session->hub;
-    cs_venue *venue = NULL;
     if (join->type != CS_JOIN || !join->seq || join->delay_us > CS_DELAY_MAX)
         return cs_fail(error, CS_E_INVALID, "the request to join is malformed");
     int result = cs_grant_check_room(&session->grant, join->subject, error);
@@ -189,12 +189,13 @@ static int join_room(cs_session *session, const cs_message *join, cs_error *erro
     if (hub->stats.viewers >= hub->config.limits.viewers)
         return cs_fail(error, CS_E_LIMIT, "the daemon has %" PRIu32 " viewers, which is its limit",
                        hub->config.limits.viewers);
-    if ((result = cs_venue_get(hub, join->subject, &venue, error)))
+    int64_t least_us = session->grant.min_delay_us;
+    session->delay_us = cs_later(join->delay_us, least_us ? least_us + GATE_MARGIN_US : 0);
+    cs_venue *venue = cs_venue_find_ended(hub, join->subject, join->epoch, session->delay_us);
+    if (!venue && (result = cs_venue_get(hub, join->subject, &venue, error)))
         return result == CS_E_NOT_READY ? park(session, join, error) : result;
     if (!hub->keys.count)
         cs_name_copy(session->grant.name, join->name);
-    int64_t least_us = session->grant.min_delay_us;
-    session->delay_us = cs_later(join->delay_us, least_us ? least_us + GATE_MARGIN_US : 0);
     session->next_seq = join->seq;
     session->wants = join->flags & (CS_WANT_PEERS | CS_WANT_ROOMS);
     session->phase = CS_JOINED;

@@ -86,6 +86,7 @@ struct cs_venue {
     uint32_t session_count, hold_count;
     int64_t due_us, used_us;
     int64_t reset_us; /* CS_NEVER, until a reset: then it stays for delayed viewers to play out */
+    int64_t longest_delay_us; /* of any who have been in it, and may come back to play it out */
     bool peers_changed;
     bool failing; /* the last change could not be written */
     bool behind;  /* an edge's copy is not yet fit to show to a joiner */
@@ -119,6 +120,9 @@ int cs_hub_enter(cs_hub *hub, const cs_grant *grant, const char *room, cs_venue 
 cs_venue *cs_venue_find(const cs_hub *hub, const char *room);
 /* A new venue from the room's log. The room must have no present one. */
 int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
+/* A venue that was reset, and that a viewer with that delay has yet to play out; or NULL. */
+cs_venue *cs_venue_find_ended(const cs_hub *hub, const char *room, uint64_t epoch,
+                              int64_t delay_us);
 int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
 /* The same within the limit on rooms, for which it may free empty venues. */
 int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Nobody reconnects in less. */
+#define LINGERING_DELAY_US CS_SECOND
+
 static void free_venue(cs_venue *venue) {
     cs_journal_close(&venue->journal);
     cs_writer_free(&venue->batch.body);
@@ -33,6 +36,15 @@ cs_venue *cs_venue_find(const cs_hub *hub, const char *room) {
     while (venue && (venue->reset_us != CS_NEVER || strcmp(cs_venue_name(venue), room) != 0))
         venue = venue->next;
     return venue;
+}
+
+cs_venue *cs_venue_find_ended(const cs_hub *hub, const char *room, uint64_t epoch,
+                              int64_t delay_us) {
+    for (cs_venue *venue = hub->venues; venue; venue = venue->next)
+        if (venue->journal.log.header.epoch == epoch && venue->reset_us != CS_NEVER &&
+            venue->reset_us + delay_us > hub->now_us && strcmp(cs_venue_name(venue), room) == 0)
+            return venue;
+    return NULL;
 }
 
 int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
@@ -80,15 +92,26 @@ int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *err
         add_venue(hub, made, cs_journal_follow(&made->journal, &venue->journal, origin, error));
     if (result)
         return result;
+    /* Only a room's last match waits for viewers that are away, so resets cannot pile up. */
+    for (cs_venue *each = hub->venues; each; each = each->next)
+        if (each != venue && strcmp(cs_venue_name(each), cs_venue_name(venue)) == 0)
+            each->longest_delay_us = 0;
     venue->reset_us = hub->now_us;
     cs_venue_wake(hub, venue, hub->now_us);
     hub->config.report(hub->config.context, CS_INFO, cs_venue_name(venue), "the room was reset");
     return CS_OK;
 }
 
+static bool lingers(const cs_venue *venue, int64_t before_us) {
+    if (venue->reset_us == CS_NEVER)
+        return venue->used_us >= before_us;
+    return venue->longest_delay_us > LINGERING_DELAY_US &&
+           venue->reset_us + venue->longest_delay_us >= before_us;
+}
+
 void cs_venues_evict(cs_hub *hub, int64_t before_us) {
     for (cs_venue **link = &hub->venues, *venue; (venue = *link);) {
-        if (venue->sessions || (venue->used_us >= before_us && venue->reset_us == CS_NEVER)) {
+        if (venue->sessions || lingers(venue, before_us)) {
             link = &venue->next;
             continue;
         }

@@ -96,7 +96,8 @@ int main(int argc, char **argv) {
         runner.bones[CAMSYNC_BONE_HEAD][2] = 5 * cos(time);
         camsync_put_player(client, &runner);
         camsync_update(client, dt);
-        for (owed += rate * fmin(dt, 0.1); owed >= 1; owed--)
+        owed += rate * fmin(dt, 0.1);
+        for (uint64_t n = camsync_last_ticket(client); n < (uint64_t)owed; n++)
             write_next(client, argv[2]);
         print_news(client);
         if (frame % FRAMES_PER_STATUS == 0)

@@ -143,6 +143,25 @@ TEST(a_delayed_viewer_plays_out_its_match_after_a_reset) {
     close_show(world);
 }
 
+TEST(a_delayed_viewer_that_reconnects_after_a_reset_still_plays_out_its_match) {
+    sim_game *director = open_show(7, true);
+    sim_world *world = director->world;
+    sim_game *viewer = settled(JOIN(world, .path = FAR, .viewer = true, .min_delay = 60));
+    viewer->path.cut[SIM_DOWN] = true;
+    sim_run(world, 10);
+    set(director, CAMSYNC_FOV, 20, NULL);
+    sim_run(world, 1);
+    ok(camsync_reset(director->client));
+    sim_run(world, 20);
+    viewer->path.cut[SIM_DOWN] = false;
+    sim_run(world, 39.5);
+    assert_int_equal(viewer->events[CAMSYNC_EVENT_CONNECTED], 2);
+    assert_near(shown(viewer, CAMSYNC_FOV), 20, 0);
+    sim_run(world, 4);
+    assert_int_equal(cs_hub_statistics(world->hub)->rooms, 1);
+    close_show(world);
+}
+
 TEST(a_reset_during_a_stall_leaves_play_time_right_from_the_first_frame_back) {
     sim_game *director = open_show(5, false);
     sim_game *viewer = settled(JOIN(director->world, .path = FAR));
@@ -185,6 +204,7 @@ int main(void) {
         cmocka_unit_test(
             in_a_room_younger_than_its_delay_a_viewer_is_not_ready_until_the_first_change),
         cmocka_unit_test(a_delayed_viewer_plays_out_its_match_after_a_reset),
+        cmocka_unit_test(a_delayed_viewer_that_reconnects_after_a_reset_still_plays_out_its_match),
         cmocka_unit_test(a_reset_during_a_stall_leaves_play_time_right_from_the_first_frame_back),
         cmocka_unit_test(
             a_replay_of_the_log_that_seeks_into_a_blend_shows_what_one_played_from_the_start_does),
