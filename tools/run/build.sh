@@ -1,3 +1,13 @@
 # shellcheck shell=bash
 # build                 build/bin/camsyncd, build/bin/camsync and build/lib/libcamsync.so
-compile build -DCMAKE_BUILD_TYPE=Release
+
+console=
+mkdir -p "$ROOT/build"
+if [[ ${CAMSYNC_CONSOLE-} == 0 ]]; then
+    echo "Building without the console, as CAMSYNC_CONSOLE=0 asks." >&2
+elif "$ROOT/tools/console.sh" >"$ROOT/build/console.log" 2>&1; then
+    console=build/console
+else
+    echo "Building without the console, which could not be made: see build/console.log." >&2
+fi
+compile build -DCMAKE_BUILD_TYPE=Release -DCAMSYNC_CONSOLE_DIR="${console:+$ROOT/$console}"

@@ -4,7 +4,10 @@
 folder=build options=(-DCMAKE_BUILD_TYPE=Release) suites=("$ROOT/tests/e2e")
 case ${1-} in
 "") ;;
---all) suites+=("$ROOT/tests/slow") ;;
+--all)
+    "$ROOT/tools/console.sh"
+    suites+=("$ROOT/tests/slow") options+=(-DCAMSYNC_CONSOLE_DIR="$ROOT/build/console")
+    ;;
 --sanitize) folder=build-sanitize options=(-DCMAKE_BUILD_TYPE=Debug -DCAMSYNC_SANITIZE=ON) ;;
 *)
     echo "./run test: unknown option $1" >&2

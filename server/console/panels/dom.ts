@@ -1,0 +1,58 @@
+// Finding and making elements. Text only ever enters the page as text, never as markup.
+
+export function find<Kind extends HTMLElement>(
+  selector: string,
+  kind: new () => Kind,
+  within: ParentNode = document,
+): Kind {
+  const found = within.querySelector(selector);
+  if (found instanceof kind) return found;
+  throw new Error(`the page has no ${selector}`);
+}
+
+export function part(selector: string, within?: ParentNode): HTMLElement {
+  return find(selector, HTMLElement, within);
+}
+
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Leaves equal text alone, so that a screen reader does not say it again. */
+export function write(element: HTMLElement, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Shows the element only while there is something to say. */
+export function say(element: HTMLElement, text: string): void {
+  write(element, text);
+  element.hidden = !text;
+}
+
+const filledFrom = new WeakMap<HTMLElement, string>();
+
+/** Makes the children anew only when `items` differ from last time, so that focus stays put. */
+export function fill<Item>(parent: HTMLElement, items: Item[], child: (item: Item) => Node): void {
+  const key = JSON.stringify(items);
+  if (filledFrom.get(parent) === key) return;
+  filledFrom.set(parent, key);
+  parent.replaceChildren(...items.map(child));
+}
+
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** 1:02:03, or 02:03 within the first hour. */
+export function clockText(seconds: number, decimals = 0): string {
+  const ticks = Math.floor(Math.max(0, seconds) * 10 ** decimals) / 10 ** decimals;
+  const hours = Math.floor(ticks / 3600);
+  const minutes = String(Math.floor(ticks / 60) % 60).padStart(2, '0');
+  return `${hours ? `${hours}:` : ''}${minutes}:${(ticks % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, '0')}`;
+}

@@ -1,0 +1,86 @@
+// Keyboard shortcuts, and the list of them.
+import { Refusal } from '../library/wasm';
+import type { Show } from '../show';
+import { openDialog } from './dialogs';
+import { make, part } from './dom';
+import { attempt, button } from './notices';
+import { NUMBERED_CAMERAS } from './wall';
+
+/** Each of these presses a button, and so is off whenever that button is. */
+const BUTTONS: [key: string, button: string, meaning: string][] = [
+  ['C', '#cut', 'Cut to the preview'],
+  ['B', '#blend', 'Blend to the preview'],
+  ['N', '#add', 'Add a camera'],
+  ['D', '#copy', 'Copy the selected camera'],
+  ['Delete', '#remove', 'Remove the selected camera'],
+  ['J', '#back', 'Back 5 seconds'],
+  ['K', '#play', 'Pause or play'],
+  ['L', '#live', 'Return to live'],
+  ['M', '#mark', 'Mark this moment'],
+  ['R', '#open-login', 'Room, name and token'],
+  ['W', '#open-people', 'Who is connected'],
+  ['?', '#open-keys', 'This list'],
+];
+const OTHERS = [
+  ['1 … 9, 0', 'Cut to that camera'],
+  ['Shift + 1 … 0', 'Blend to that camera'],
+  [', and .', 'Preview the previous or next camera'],
+  ['Arrows, + and −', 'On a monitor: orbit and zoom'],
+  ['Arrows', 'On a slider or the timeline: move it'],
+  ['Esc', 'Leave a text box or a menu'],
+];
+const STEPS: Record<string, number> = { ',': -1, '.': 1 };
+
+function takesText(element: EventTarget | null): element is HTMLElement {
+  return element instanceof HTMLInputElement && element.type !== 'range' && element.type !== 'checkbox';
+}
+
+/** By the key's place, since Shift and the keyboard's layout change what it types. */
+function cameraIndex({ code }: KeyboardEvent): number | undefined {
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+  return digit === undefined ? undefined : (Number(digit) + NUMBERED_CAMERAS - 1) % NUMBERED_CAMERAS;
+}
+
+function actionOf(show: Show, event: KeyboardEvent): (() => void) | undefined {
+  const index = cameraIndex(event);
+  const step = STEPS[event.key];
+  const { cameras, selected } = show;
+  if (index !== undefined)
+    return () => {
+      const camera = cameras[index];
+      if (!camera) throw new Refusal(`there is no camera ${index + 1}`);
+      show.take(camera.name, event.shiftKey);
+    };
+  if (step && selected)
+    return () => show.select(cameras.at((cameras.indexOf(selected) + step) % cameras.length)?.name ?? '');
+  // In a menu, a letter finds an entry.
+  const pressed =
+    event.target instanceof HTMLSelectElement
+      ? undefined
+      : BUTTONS.find(([key]) => key.toLowerCase() === event.key.toLowerCase());
+  return pressed && (() => part(pressed[1]).click());
+}
+
+export function listenToKeys(show: Show): void {
+  const rows = [...OTHERS, ...BUTTONS.map(([key, , meaning]) => [key, meaning])];
+  part('#keys dl').append(
+    ...rows.flatMap(([key = '', meaning = '']) => [make('dt', {}, make('kbd', {}, key)), make('dd', {}, meaning)]),
+  );
+  button('#open-keys', () => openDialog('#keys'));
+  addEventListener('keydown', (event) => {
+    const { target } = event;
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.defaultPrevented ||
+      document.querySelector('dialog[open]')
+    )
+      return;
+    if (event.key === 'Escape' && (takesText(target) || target instanceof HTMLSelectElement)) target.blur();
+    const action = takesText(target) ? undefined : actionOf(show, event);
+    if (!action) return;
+    event.preventDefault();
+    if (!event.repeat || event.key in STEPS) attempt(action);
+  });
+}

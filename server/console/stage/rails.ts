@@ -1,0 +1,38 @@
+// The room's rails, drawn as the library runs them.
+import * as THREE from 'three';
+import type { Client, Rail } from '../library/client';
+
+const POINTS_MAX = 400;
+/** A rail is drawn this far under the lens that rides it, so that it does not fill that picture. */
+const DROP_METRES = 0.3;
+
+export class Rails {
+  private readonly group = new THREE.Group();
+  private readonly material = new THREE.MeshLambertMaterial({ color: 0x8b98ad, emissive: 0x1c2533 });
+  private drawn = '';
+
+  constructor(scene: THREE.Scene) {
+    scene.add(this.group);
+  }
+
+  update(client: Client): void {
+    const rails = client.rails().filter(({ length }) => length > 0);
+    const shape = JSON.stringify(
+      rails.map((rail) => [rail, [0, 0.3, 0.7].map((share) => client.railPosition(rail.name, share * rail.length))]),
+    );
+    if (shape === this.drawn) return;
+    this.drawn = shape;
+    for (const mesh of this.group.children as THREE.Mesh[]) mesh.geometry.dispose();
+    this.group.clear();
+    for (const rail of rails) this.group.add(new THREE.Mesh(tube(client, rail), this.material));
+  }
+}
+
+function tube(client: Client, rail: Rail): THREE.BufferGeometry {
+  const count = Math.min(Math.ceil(rail.length * 3) + 2, POINTS_MAX);
+  const points = Array.from(
+    { length: count + 1 },
+    (_, index) => new THREE.Vector3(...client.railPosition(rail.name, (rail.length * index) / count)),
+  );
+  return new THREE.TubeGeometry(new THREE.CatmullRomCurve3(points), count, 0.018, 6).translate(0, -DROP_METRES, 0);
+}
