@@ -148,7 +148,7 @@ int cs_mirror_replace(camsync_client *client, cs_bytes snapshot, uint64_t epoch,
         return result;
     keep(client, CAMSYNC_RECORD_SNAPSHOT, snapshot);
     cs_event_add(client, CAMSYNC_EVENT_SNAPSHOT, "")->rev = client->settled.rev;
-    bool another = client->playing && epoch != client->epoch;
+    bool another = (client->playing || client->epoch) && epoch != client->epoch;
     client->epoch = epoch;
     cs_pens_forget(client, another);
     result = remake_view(client);

@@ -103,6 +103,18 @@ TEST(a_snapshot_does_not_take_back_a_stored_change_that_play_time_has_yet_to_rea
     close_show(writer->world);
 }
 
+TEST(a_reset_before_a_writer_has_begun_to_play_takes_its_overlay_away) {
+    sim_game *director = open_show(7, false);
+    sim_game *writer = JOIN(director->world, .path = JITTERY, .fps = 20);
+    set(writer, CAMSYNC_FOV, 20, NULL);
+    run_until(writer->world, writer->events[CAMSYNC_EVENT_STORED], 2);
+    ok(camsync_reset(director->client));
+    run_until(writer->world, writer->events[CAMSYNC_EVENT_SNAPSHOT] == 2, 1);
+    assert_false(is_live(writer));
+    assert_true(isnan(shown(settled(writer), CAMSYNC_FOV)));
+    close_show(writer->world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_writer_sees_its_set_at_once_and_keeps_it_until_play_time_has_caught_up),
@@ -113,6 +125,7 @@ int main(void) {
         cmocka_unit_test(a_refused_change_rolls_back_with_an_event),
         cmocka_unit_test(
             a_snapshot_does_not_take_back_a_stored_change_that_play_time_has_yet_to_reach),
+        cmocka_unit_test(a_reset_before_a_writer_has_begun_to_play_takes_its_overlay_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
