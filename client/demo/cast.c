@@ -86,7 +86,7 @@ int cs_cast_open(cs_cast *cast, char *const *paths, size_t count) {
     if (!count)
         *cast = (cs_cast){.people = CS_PERFORMERS,
                           .generated = true,
-                          .actors = {{.name = "Amber"}, {.name = "Teal"}, {.name = "Violet"}}};
+                          .actors = {{.name = "Amber"}, {.name = "Azure"}, {.name = "Violet"}}};
     if (count > CS_PEOPLE_MAX)
         return cs_complain(CS_BAD_INPUT, "the demo takes at most %d clips, not %zu", CS_PEOPLE_MAX,
                            count);

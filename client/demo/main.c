@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -61,6 +62,19 @@ static int read_request(int count, char **words, request *r) {
     return CS_DONE;
 }
 
+/* There is a daemon to clear up after, also when the terminal closes, or when a signal comes twice,
+ * as `timeout` sends it. */
+static void catch_signals(void) {
+    struct sigaction action;
+    cs_catch_signals();
+    sigaction(SIGINT, NULL, &action);
+    action.sa_flags = SA_RESTART;
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &action, NULL);
+}
+
 static int write_track(const request *r, const cs_cast *cast) {
     path track = output(r, "performers", "jsonl");
     int status = cs_cast_record(cast, TRACK_SECONDS, track.text);
@@ -86,7 +100,7 @@ static int draw_sheets(const request *r, const cs_cast *cast) {
 static int run_show(const request *r, const cs_cast *cast) {
     path log = output(r, "demo", "camlog"), picture = output(r, "demo", "svg");
     cs_show show = {.cast = cast};
-    cs_catch_signals();
+    catch_signals();
     int status = cs_show_run(&show, r->folder, log.text);
     int verdict = status ? status : cs_show_report(&show);
     if (!status)
@@ -101,7 +115,7 @@ static int run_show(const request *r, const cs_cast *cast) {
 
 static int run_console(const request *r, const cs_cast *cast) {
     path log = output(r, "console", "camlog");
-    cs_catch_signals();
+    catch_signals();
     int status = cs_show_loop(cast, r->folder, log.text);
     if (!status)
         printf("\nLog            %s\n", log.text);

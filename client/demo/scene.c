@@ -8,9 +8,9 @@ enum { FLOOR_X = 12, FLOOR_BACK = -10, FLOOR_FRONT = 6 }; /* metres; the grid ha
 
 static const char ball_colour[] = "#ff5d5d", shadow[] = "#141b2e";
 static const cs_costume costumes[CS_PEOPLE_MAX] = {
-    {"#ffb02e", "#f09a12", "#b8651b"}, {"#2fd6c3", "#1cbcab", "#15858c"},
+    {"#ffb02e", "#f09a12", "#b8651b"}, {"#4cc9ff", "#2fb0ee", "#2383bd"},
     {"#b592ff", "#9f78f5", "#7352c7"}, {"#ff8fc0", "#f273ab", "#b84a80"},
-    {"#a5e05a", "#8cc940", "#5c9130"}, {"#62b6ff", "#469ff0", "#3572bd"},
+    {"#a5e05a", "#8cc940", "#5c9130"}, {"#2fd6c3", "#1cbcab", "#15858c"},
     {"#f5e663", "#e0d045", "#a3962b"}, {"#d0d7e2", "#b5becc", "#7e899c"}};
 
 typedef struct sighting {

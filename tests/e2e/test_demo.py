@@ -25,7 +25,8 @@ def start(tmp_path):
     def launch(*arguments, env=None):
         started.append(subprocess.Popen(
             [BUILD / "bin/camsync-demo", "--out", "out", *arguments], cwd=tmp_path, text=True,
-            stdout=subprocess.PIPE, stderr=subprocess.PIPE, env={**ENV, **(env or {})}))
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE, env={**ENV, **(env or {})},
+            preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)))  # even under nohup
         return started[-1]
 
     yield launch
@@ -155,11 +156,12 @@ def test_bad_input_is_named_before_anything_starts(start, tmp_path, arguments, c
     assert cause in errors and out == "" and not (tmp_path / "out").exists()
 
 
-def test_ctrl_c_stops_the_show_and_its_daemon(start, tmp_path):
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_stops_the_show_and_its_daemon(start, tmp_path, how):
     demo = start()
     read_until(demo, "cut to close-up")
     daemon = daemon_of(demo)
-    demo.send_signal(signal.SIGINT)
+    demo.send_signal(how)
     assert "interrupted" in finish(demo, status=1)[1]
     assert not daemon.exists() and files_in(tmp_path / "out") == ["demo.camlog"]
 
