@@ -15,9 +15,16 @@ typedef struct cs_error {
     char text[CS_ERROR_TEXT]; /* one line of valid UTF-8, safe to print */
 } cs_error;
 
+/* To MinGW's gcc, "printf" means Microsoft's; _GNU_SOURCE selects its own, which is C99's. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define CS_PRINTF gnu_printf
+#else
+#define CS_PRINTF printf
+#endif
+
 /* Fills `error`, which may be NULL. Arguments may hold anything, `error->text` included. */
 void cs_error_set(cs_error *error, int code, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(CS_PRINTF, 3, 4)));
 
 /* cs_error_set as an expression whose value is `code`. */
 #define cs_fail(error, code, ...) (cs_error_set((error), (code), __VA_ARGS__), (code))

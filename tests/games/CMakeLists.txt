@@ -23,3 +23,7 @@ if(CAMSYNC_PROGRAMS)
   set_target_properties(game_make_log PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(game_make_log PRIVATE cs_formats)
 endif()
+
+# tests/slow builds this one for Windows.
+add_executable(game_platform_probe EXCLUDE_FROM_ALL platform_probe.c)
+target_link_libraries(game_platform_probe PRIVATE camsync_static)

@@ -20,6 +20,7 @@ for suite in "${suites[@]}"; do
     mapfile -t packages < <(grep -v '^#' "$suite/packages.txt" | xargs -n1)
     need "${packages[@]}"
 done
+[[ ${1-} != --all ]] || command -v npm >/dev/null || need nodejs npm
 compile "$folder" "${options[@]}" -DCAMSYNC_TESTS=ON -DCAMSYNC_WERROR=ON
 ctest --test-dir "$ROOT/$folder" --output-on-failure -j "$(nproc)"
 # Most of these tests wait on real time, so more of them run than there are cores.
