@@ -35,12 +35,13 @@ static void advance_live(camsync_client *client, double dt_us) {
         dt_us = 0;
     double goal_us = cs_room_time_us(client) - (double)client->link->delay_us;
     double error_us = goal_us - (client->play_us + dt_us);
+    double slew = error_us / fmax(SLEW_TIME_US, dt_us); /* a long step must not overshoot */
     if (!client->playing || error_us > JUMP_US)
         client->play_us = goal_us;
     else if (error_us < -JUMP_US)
         client->play_us = fmax(client->play_us, goal_us);
     else
-        client->play_us += dt_us * (1 + fmax(-SLEW_MAX, fmin(error_us / SLEW_TIME_US, SLEW_MAX)));
+        client->play_us += dt_us * (1 + fmax(-SLEW_MAX, fmin(slew, SLEW_MAX)));
 }
 
 static int advance_offline(camsync_client *client, const camsync_step *step, double dt_us) {

@@ -55,6 +55,19 @@ TEST(a_drift_of_100_ppm_does_not_add_up) {
     assert_between(time_viewers(JITTERY, 30, 900, 30).play_error, 0, 0.005);
 }
 
+TEST(play_time_settles_for_a_tool_that_updates_every_two_seconds) {
+    sim_game *director = open_show(1, false);
+    sim_game *viewer = JOIN(director->world, .path = JITTERY);
+    timing worst = {0};
+    sim_run(viewer->world, 5);
+    viewer->setup.fps = 0.5;
+    viewer->context = &worst;
+    viewer->on_frame = note_timing;
+    sim_run(viewer->world, 60);
+    assert_between(worst.play_error, 0, 0.005);
+    sim_destroy(viewer->world);
+}
+
 TEST(play_time_waits_when_a_game_overstates_its_dt) {
     sim_game *viewer = open_show(1, false);
     double before = viewer->status.play_time;
@@ -198,6 +211,7 @@ int main(void) {
         cmocka_unit_test(
             from_its_first_frame_a_viewer_is_within_5_ms_of_the_room_clock_and_does_not_judder),
         cmocka_unit_test(a_drift_of_100_ppm_does_not_add_up),
+        cmocka_unit_test(play_time_settles_for_a_tool_that_updates_every_two_seconds),
         cmocka_unit_test(play_time_waits_when_a_game_overstates_its_dt),
         cmocka_unit_test(a_fresh_joiner_shows_the_room_as_it_was_for_any_delay_from_0_to_300_s),
         cmocka_unit_test(a_viewer_that_joins_in_mid_blend_shows_36_at_104),
