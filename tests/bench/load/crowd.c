@@ -100,13 +100,14 @@ static void start_play(int changes) {
     pthread_mutex_unlock(&tally_lock);
 }
 
-/* The rooms' changes are spread evenly over each period. */
+/* The rooms take turns, each at an irregular time in its turn, so as to be in phase with nothing.
+ */
 static void play(int changes, double rate) {
     start_play(changes);
     double start = bench_now();
     for (int i = 0; i < changes * crowd.rooms; i++) {
         int room = i % crowd.rooms, index = i / crowd.rooms;
-        bench_sleep_until(start + i / (rate * crowd.rooms));
+        bench_sleep_until(start + (i + fmod(i * 0.618034, 1) / 2) / (rate * crowd.rooms));
         written_at[room * changes + index] = bench_now();
         system_tried->write(room, first_change + index);
     }

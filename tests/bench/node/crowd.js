@@ -65,7 +65,7 @@ async function play(changes, rate) {
   for (let i = 0; i < changes * rooms; i++) {
     const room = i % rooms;
     const change = firstChange + Math.floor(i / rooms);
-    await sleepUntil(start + i / (rate * rooms));
+    await sleepUntil(start + (i + ((i * 0.618034) % 1) / 2) / (rate * rooms));
     writtenAt[room][change] = now();
     members[room].send("set", [`cam${change % cameras}`, change / 100]);
   }
