@@ -1,0 +1,125 @@
+"""Measures an origin and three edges on loopback, for docs/deployment.md."""
+
+import ctypes
+import json
+import os
+import resource
+import selectors
+import statistics
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from audience import Site, wait_until_level
+from cues import cue, running, write_lines
+from programs import BUILD
+from web import metrics
+
+RATE, SECONDS, EDGES, CROWD = 30, 10, 3, 500
+CHANGES = RATE * SECONDS
+
+
+class Config(ctypes.Structure):
+    """camsync_config, of which only the server is given."""
+    _fields_ = [("size", ctypes.c_uint32), ("flags", ctypes.c_uint32), ("server", ctypes.c_char_p),
+                ("rest", ctypes.c_uint64 * 8)]
+
+
+class Crowd:
+    """Viewers in this process."""
+
+    def __init__(self):
+        self.library = ctypes.CDLL(BUILD / "lib/libcamsync.so")
+        self.clients, self.updated = [], time.monotonic()
+
+    def add(self, daemon):
+        config = Config(size=ctypes.sizeof(Config), server=daemon.address.encode())
+        self.clients.append(ctypes.c_void_p())
+        assert self.library.camsync_open(ctypes.byref(config), ctypes.byref(self.clients[-1])) == 0
+
+    def frame(self):
+        before, self.updated = self.updated, time.monotonic()
+        for client in self.clients:
+            self.library.camsync_update(client, ctypes.c_double(self.updated - before))
+        time.sleep(max(0, self.updated + 0.05 - time.monotonic()))
+
+
+def cpu_seconds(program):
+    threads = Path(f"/proc/{program.process.pid}/task").iterdir()
+    return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
+
+def private_megabytes(program):
+    lines = Path(f"/proc/{program.process.pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) / 1000
+
+
+def hops(daemons, sheet):
+    """For each change and edge, how much later it reached a viewer there than at the origin."""
+    arrivals = [{} for _ in daemons]
+    with ExitStack() as stack, selectors.DefaultSelector() as selector:
+        for daemon, times in zip(daemons, arrivals):
+            watch = stack.enter_context(running("watch", "--server", daemon.address))
+            os.read(watch.stdout.fileno(), 1 << 16)
+            selector.register(watch.stdout, selectors.EVENT_READ, times)
+        stack.enter_context(running("replay", sheet, "--server", daemons[0].address))
+        while min(map(len, arrivals)) < CHANGES:
+            ready, now = selector.select(30), time.monotonic()
+            assert ready, "the changes stopped coming"
+            for key, _ in ready:
+                for line in os.read(key.fd, 1 << 16).splitlines():
+                    key.data[json.loads(line)["rev"]] = now
+    return sorted(times[rev] - arrivals[0][rev] for times in arrivals[1:] for rev in times)
+
+
+def print_work(site, origin, edges, crowd, each, sheet):
+    while len(crowd.clients) < each * EDGES:
+        for edge in edges:
+            crowd.add(edge)
+    settled = time.monotonic() + 3
+    while time.monotonic() < settled:
+        crowd.frame()
+    programs = origin, site.nats, edges[0]
+    counts, cpu = metrics(origin), list(map(cpu_seconds, programs))
+    sent = metrics(edges[0])["camsync_sent_bytes_total"]
+    with running("replay", sheet, "--server", origin.address) as replay:
+        while replay.poll() is None:
+            crowd.frame()
+        assert replay.returncode == 0
+    spent = [(cpu_seconds(program) - before) * 1e6 / CHANGES
+             for program, before in zip(programs, cpu)]
+    grown = {name: value - counts[name] for name, value in metrics(origin).items()}
+    viewers = sum(metrics(edge)["camsync_viewers"] for edge in edges)
+    assert viewers == each * EDGES
+    sent = (metrics(edges[0])["camsync_sent_bytes_total"] - sent) / CHANGES / each
+    print(f"| {viewers:.0f} | {grown['camsync_nats_messages_total']:.0f} "
+          f"| {grown['camsync_nats_probes_total']:.0f} | "
+          + " | ".join(f"{us:.0f} µs" for us in spent)
+          + f" | {private_megabytes(edges[0]):.1f} MB | {sent:.0f} |")
+
+
+def main(folder):
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    sheet = write_lines(folder / "drag", *(cue(n / RATE, yaw=n / 3, blend=1 / RATE, ease="linear")
+                                           for n in range(CHANGES)))
+    with Site(folder, "-js") as site:
+        origin, edges, crowd = site.origin(), [site.edge() for _ in range(EDGES)], Crowd()
+        origin.run("set", "main")
+        wait_until_level(origin)
+        added = hops([origin, *edges], sheet)
+        print(f"{CHANGES} changes at {RATE} a second, {EDGES} edges, {os.cpu_count()} cores, "
+              f"load {os.getloadavg()[0]:.1f}\n"
+              f"The hop adds {statistics.median(added) * 1000:.2f} ms at the median, and "
+              f"{added[len(added) * 99 // 100] * 1000:.2f} ms at the 99th percentile.\n\n"
+              "| edges' viewers | origin's messages | origin's probes | origin's CPU a change "
+              "| NATS's | an edge's | an edge's memory | bytes to a viewer a change |\n"
+              + "|---" * 8 + "|")
+        for each in 1, CROWD:
+            print_work(site, origin, edges, crowd, each, sheet)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))
