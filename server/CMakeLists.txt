@@ -11,7 +11,8 @@ pkg_check_modules(NATS libnats>=3.4)
 add_subdirectory(hub)
 
 add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics.c filename.c host.c keyfile.c
-                             metrics.c notify.c options.c retention.c scratch.c store.c)
+                             metrics.c notify.c options.c retention.c scratch.c store.c
+                             nats/cutter.c nats/parcel.c)
 target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET)
 
 if(CAMSYNC_OSC AND LO_FOUND)
@@ -35,8 +36,8 @@ if(CAMSYNC_HTTP AND LWS_FOUND)
 endif()
 
 if(CAMSYNC_NATS AND NATS_FOUND)
-  file(GLOB nats_sources CONFIGURE_DEPENDS nats/*.c)
-  target_sources(cs_server PRIVATE ${nats_sources})
+  target_sources(cs_server PRIVATE nats/crew.c nats/edge.c nats/library.c nats/link.c nats/origin.c
+                                   nats/url.c)
   target_include_directories(cs_server SYSTEM PRIVATE ${NATS_INCLUDE_DIRS})
   # It too is loaded when asked for, by its soname, which has the major and minor version.
   string(REGEX MATCH "^[0-9]+\\.[0-9]+" nats_version ${NATS_VERSION})

@@ -32,7 +32,9 @@ typedef struct inlet {
     bool behind, surveyed;
     cs_standing goal;
     uint64_t goal_seq;
-    bool busy, heard; /* heard: a parcel has been used since the last survey */
+    bool busy, heard;  /* heard: a parcel has been used since the last survey */
+    bool missing;      /* the stream lacks what is needed, so the origin is to publish it again */
+    uint64_t broke_at; /* the offset at which the parcels last failed to follow on */
     unsigned stalls, rest_ticks;
 } inlet;
 
@@ -149,12 +151,22 @@ static int open_run(const edge *self, inlet *in, const cs_parcel *parcel, cs_err
     return result;
 }
 
+/* A break may be the link's fault, so it is read again. The second time, it is the stream's. */
+static void pass_over(inlet *in) {
+    if (in->last.run && in->last.end != in->broke_at) {
+        in->broke_at = in->last.end;
+        lose_place(in);
+    } else {
+        in->last = (cs_parcel){0};
+        in->missing = true;
+    }
+}
+
 static int take_parcel(const edge *self, inlet *in, const cs_parcel *parcel, cs_error *error) {
     bool follows = parcel->run == in->last.run && parcel->offset == in->last.end;
     bool opens = parcel->opens && (!parcel->start || !in->last.run);
     if (!follows && !opens) {
-        if (in->last.run)
-            lose_place(in);
+        pass_over(in);
         return CS_OK;
     }
     int result = follows ? CS_OK : open_run(self, in, parcel, error);
@@ -163,6 +175,7 @@ static int take_parcel(const edge *self, inlet *in, const cs_parcel *parcel, cs_
     in->last = *parcel;
     in->last.body = (cs_bytes){0};
     in->heard = true;
+    in->missing = false;
     admit_if_caught_up(self, in);
     return CS_OK;
 }
@@ -302,6 +315,7 @@ static void set_goal(inlet *in, const errand *task) {
 static void take_head(edge *self, inlet *in, const errand *task) {
     const cs_parcel *head = &task->head;
     bool lacking = head->run && (head->run != in->last.run || head->end > in->last.end);
+    in->missing |= !head->run && !in->last.run;
     in->stalls = lacking && !in->heard ? in->stalls + 1 : 0;
     if (in->stalls > (in->behind ? SURVEY_TICKS : 1))
         lose_place(in);
@@ -330,7 +344,7 @@ static void survey(edge *self, inlet *in) {
     dispatch(self, in,
              &(errand){.job = {.work = survey_off_the_loop, .done = on_surveyed},
                        .probes = cs_clock_settled(&in->clock) ? 1 : PROBES_MAX,
-                       .missing = in->surveyed && !in->last.run,
+                       .missing = in->missing,
                        .look = !in->heard || !in->token || in->behind});
     in->heard = false;
     in->rest_ticks = SURVEY_TICKS - 1;

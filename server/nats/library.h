@@ -12,7 +12,6 @@
     X(jsPubAck_Destroy)                                                                            \
     X(js_AddStream)                                                                                \
     X(js_GetLastMsg)                                                                               \
-    X(js_GetMsg)                                                                                   \
     X(js_GetStreamInfo)                                                                            \
     X(js_Publish)                                                                                  \
     X(js_Subscribe)                                                                                \

@@ -6,7 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PING_MS = 2000, WAIT_MS = 2000, PROBE_WAIT_MS = 500 };
+enum {
+    PING_MS = 2000,
+    WAIT_MS = 2000,
+    PROBE_WAIT_MS = 500,
+    REST_TICKS_MAX = 2000 / CS_NATS_TICK_MS
+};
 #define STREAM_AGE_NS (INT64_C(24) * 3600 * 1000000000)
 
 /* libnats is one to a process, and a callback's closure is spent on telling old from new. */
@@ -178,9 +183,12 @@ static void on_attempted(cs_job *job) {
     cs_nats *nats = self->nats;
     if (self->status != NATS_OK) {
         report_failure(self);
+        nats->rest_ticks = nats->failures;
+        nats->failures += nats->failures < REST_TICKS_MAX;
     } else if (!nats->closing) {
         cs_say(CS_INFO, NULL, "connected to NATS");
         nats->trouble = (cs_error){0};
+        nats->failures = 0;
         nats->metrics->connected = true;
         nats->role->connected(nats);
     }
@@ -204,7 +212,9 @@ static void on_tick(uv_timer_t *timer) {
         cs_say(CS_WARNING, NULL, "the connection to NATS is lost; viewers are served meanwhile");
         nats->metrics->connected = false;
     }
-    if (!nats->metrics->connected && !nats->crew.under_way)
+    if (nats->rest_ticks)
+        nats->rest_ticks--;
+    else if (!nats->metrics->connected && !nats->crew.under_way)
         try_to_connect(nats);
     nats->role->tick(nats);
 }

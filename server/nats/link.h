@@ -41,6 +41,7 @@ struct cs_nats {
     atomic_uintptr_t ended; /* the last one that libnats has closed */
     uv_timer_t timer;
     uv_prepare_t before_sleep;
+    unsigned failures, rest_ticks; /* each failed attempt makes the wait for the next longer */
     unsigned open_handles;
     bool closing;
     bool library_stopped; /* until then its threads may look here */

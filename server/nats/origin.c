@@ -17,6 +17,7 @@ enum {
     ROOMS_PER_TURN = 64, /* of the loop */
     ANSWERS_MAX = 4096,  /* jobs under way, above which a probe is dropped */
     RETRY_TICKS = 1000 / CS_NATS_TICK_MS,
+    AGAIN_TICKS = 5 * RETRY_TICKS,
     SWEEP_TICKS = 600 * RETRY_TICKS /* rooms whose logs were deleted are then forgotten */
 };
 
@@ -37,6 +38,8 @@ typedef struct outlet {
     cs_parcel last;           /* with no body */
     bool known;               /* `last.seq` is the stream's last for the room, or 0 for none */
     bool continues;           /* and the next parcel can follow on from `last` */
+    bool again;               /* an edge has asked for the room to be published afresh */
+    unsigned again_tick;      /* before which that is not done a second time */
     bool busy, behind;
 } outlet;
 
@@ -59,7 +62,7 @@ typedef struct errand {
     cs_writer encoded;
     natsMsg *message;
     natsSubscription *probes;
-    bool subscribe, rival, start_gone;
+    bool subscribe, rival;
 } errand;
 
 static int by_name(const void *a, const void *b) {
@@ -255,14 +258,8 @@ static natsStatus claim(errand *task) {
 static void enquire_off_the_loop(cs_job *job) {
     errand *task = (errand *)job;
     const cs_nats *nats = task->origin->nats;
-    natsMsg *start = NULL;
-    if ((task->status = claim(task)) != NATS_OK || task->rival)
-        return;
-    task->status = cs_nats_last(nats, task->outlet->room, &task->message, &task->parcel);
-    if (task->status == NATS_OK && task->parcel.start)
-        task->start_gone = libnats.js_GetMsg(&start, nats->stream, CS_STREAM, task->parcel.start,
-                                             NULL, NULL) == NATS_NOT_FOUND;
-    libnats.natsMsg_Destroy(start);
+    if ((task->status = claim(task)) == NATS_OK && !task->rival)
+        task->status = cs_nats_last(nats, task->outlet->room, &task->message, &task->parcel);
 }
 
 /* A parcel that the log does not hold is of another epoch, or of records that a crash has since
@@ -276,7 +273,8 @@ static void take_up(const origin *self, outlet *out, const errand *task) {
         out->last = task->parcel;
     out->last.body = (cs_bytes){0};
     out->last.seq = task->parcel.seq;
-    out->continues = own && !task->start_gone;
+    out->continues = own && !out->again;
+    out->again = false;
     out->known = true;
 }
 
@@ -404,6 +402,15 @@ static void on_answered(cs_job *job) {
     free(job);
 }
 
+static void publish_again(origin *self, outlet *out) {
+    if (self->ticks >= out->again_tick) {
+        out->again = true;
+        out->again_tick = self->ticks + AGAIN_TICKS;
+    }
+    out->known = false;
+    attend_to(self, out, &self->changed);
+}
+
 static void receive(cs_nats *nats, const char *room, uintptr_t token, natsMsg *probe) {
     origin *self = nats->state;
     outlet *out = find(self, room);
@@ -416,10 +423,8 @@ static void receive(cs_nats *nats, const char *room, uintptr_t token, natsMsg *p
         libnats.natsMsg_Destroy(probe);
         return;
     }
-    if (body.size == strlen(CS_PROBE_MISSING) && !memcmp(body.data, CS_PROBE_MISSING, body.size)) {
-        out->known = false;
-        attend_to(self, out, &self->changed);
-    }
+    if (body.size == strlen(CS_PROBE_MISSING) && !memcmp(body.data, CS_PROBE_MISSING, body.size))
+        publish_again(self, out);
     *reply = (answer){{.work = answer_off_the_loop, .done = on_answered},
                       nats,
                       probe,

@@ -7,7 +7,7 @@
 #define CS_STREAM "CAMSYNC"
 #define CS_LOG_SUBJECTS "camsync.log."
 #define CS_PROBE_SUBJECTS "camsync.probe."
-/* A probe with this body asks the origin to see that the stream holds the room. */
+/* A probe with this body asks the origin to publish the room afresh. */
 #define CS_PROBE_MISSING "missing"
 
 enum { CS_PARCEL_BODY_MAX = 128 << 10 };

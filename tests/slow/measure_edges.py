@@ -12,8 +12,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from audience import Site, wait_until_level
-from cues import cue, running, write_lines
+from cues import cue, write_lines
 from programs import BUILD
+from running import running
 from web import metrics
 
 RATE, SECONDS, EDGES, CROWD = 30, 10, 3, 500
@@ -60,10 +61,10 @@ def hops(daemons, sheet):
     arrivals = [{} for _ in daemons]
     with ExitStack() as stack, selectors.DefaultSelector() as selector:
         for daemon, times in zip(daemons, arrivals):
-            watch = stack.enter_context(running("watch", "--server", daemon.address))
+            watch = stack.enter_context(running(daemon, "watch"))
             os.read(watch.stdout.fileno(), 1 << 16)
             selector.register(watch.stdout, selectors.EVENT_READ, times)
-        stack.enter_context(running("replay", sheet, "--server", daemons[0].address))
+        stack.enter_context(running(daemons[0], "replay", sheet))
         while min(map(len, arrivals)) < CHANGES:
             ready, now = selector.select(30), time.monotonic()
             assert ready, "the changes stopped coming"
@@ -82,8 +83,7 @@ def print_work(site, origin, edges, crowd, each, sheet):
         crowd.frame()
     programs = origin, site.nats, edges[0]
     counts, cpu = metrics(origin), list(map(cpu_seconds, programs))
-    sent = metrics(edges[0])["camsync_sent_bytes_total"]
-    with running("replay", sheet, "--server", origin.address) as replay:
+    with running(origin, "replay", sheet) as replay:
         while replay.poll() is None:
             crowd.frame()
         assert replay.returncode == 0
@@ -92,11 +92,10 @@ def print_work(site, origin, edges, crowd, each, sheet):
     grown = {name: value - counts[name] for name, value in metrics(origin).items()}
     viewers = sum(metrics(edge)["camsync_viewers"] for edge in edges)
     assert viewers == each * EDGES
-    sent = (metrics(edges[0])["camsync_sent_bytes_total"] - sent) / CHANGES / each
     print(f"| {viewers:.0f} | {grown['camsync_nats_messages_total']:.0f} "
           f"| {grown['camsync_nats_probes_total']:.0f} | "
           + " | ".join(f"{us:.0f} µs" for us in spent)
-          + f" | {private_megabytes(edges[0]):.1f} MB | {sent:.0f} |")
+          + f" | {private_megabytes(edges[0]):.1f} MB |")
 
 
 def main(folder):
@@ -114,8 +113,8 @@ def main(folder):
               f"The hop adds {statistics.median(added) * 1000:.2f} ms at the median, and "
               f"{added[len(added) * 99 // 100] * 1000:.2f} ms at the 99th percentile.\n\n"
               "| edges' viewers | origin's messages | origin's probes | origin's CPU a change "
-              "| NATS's | an edge's | an edge's memory | bytes to a viewer a change |\n"
-              + "|---" * 8 + "|")
+              "| NATS's | an edge's | an edge's memory |\n"
+              + "|---" * 7 + "|")
         for each in 1, CROWD:
             print_work(site, origin, edges, crowd, each, sheet)
 

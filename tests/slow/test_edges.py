@@ -208,6 +208,21 @@ def test_a_password_works_and_is_never_printed(tmp_path):
         assert not nats_metric(wrong, "connected")
 
 
+def test_tls_needs_a_certificate_that_the_daemon_trusts(tmp_path):
+    certificate, key = tmp_path / "certificate", tmp_path / "key"
+    subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
+                    "/CN=localhost", "-addext", "subjectAltName=DNS:localhost", "-out", certificate,
+                    "-keyout", key], check=True, capture_output=True)
+    with Site(tmp_path, "-js", "--tls", "--tlscert", certificate, "--tlskey", key) as site:
+        url, trust = f"tls://localhost:{site.nats.port}", {"SSL_CERT_FILE": certificate}
+        origin, edge = site.origin(url=url, env=trust), site.edge(url=url, env=trust)
+        origin.run("set", "main")
+        wait_until_level(origin)
+        assert edge.get()["rev"] == 1
+        wary = site.origin(url=url)
+        wait_for(lambda: "SSL Error" in wary.diagnostics(), "the refusal")
+
+
 def test_the_first_of_several_servers_that_answers_is_used(site):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -6,8 +6,9 @@ import signal
 import pytest
 
 from audience import Site, nats_metric, wait_until_level
+from cues import cue, write_lines
 from programs import camsync, json_lines, wait_for
-from running import write_sheet
+from running import running, write_sheet
 from web import post
 
 
@@ -94,6 +95,18 @@ def test_edges_catch_up_after_the_origin_is_killed(show):
     show.assert_all_have_the_log()
 
 
+def test_nothing_is_lost_or_doubled_when_all_are_killed_in_the_midst_of_a_drag(show, tmp_path):
+    sheet = write_lines(tmp_path / "drag", *(cue(n / 200, height=n / 1000) for n in range(2000)))
+    with running(show.origin, "replay", sheet) as replay:
+        for rev, victim in (100, show.nats), (500, show.origin), (900, show.edges[0]):
+            show.watchers[0].until(rev=rev)
+            victim.process.kill()
+            victim.process.wait()
+            victim.start()
+        assert replay.wait(60) == 0
+    show.assert_all_have_the_log()
+
+
 def test_an_origin_killed_while_nats_is_down_publishes_rooms_that_it_never_opens_again(show):
     show.nats.kill()
     show.write()
@@ -106,7 +119,7 @@ def test_an_origin_killed_while_nats_is_down_publishes_rooms_that_it_never_opens
     show.origin.stop()
     for watcher in show.watchers:
         watcher.until(mark="unsent")
-        assert [cue["rev"] for cue in watcher.changes()] == list(range(2, rev + 1))
+        assert [each["rev"] for each in watcher.changes()] == list(range(2, rev + 1))
     assert list(show.edges[0].get("--room", "other")["cameras"]) == ["lone"]
 
 
@@ -121,6 +134,31 @@ def test_resets_while_nats_is_down_reach_the_edges(show):
         watcher.until(camera="third")
         assert list(edge.get()["cameras"]) == ["third"]
     show.arrive("after")
+
+
+def test_a_hole_in_the_stream_is_filled_by_the_origin(show):
+    edge = show.edges[0]
+    edge.stop(signal.SIGKILL)
+    for _ in range(2):
+        show.write(3)
+        wait_until_level(show.origin)
+    assert show.nats.ask("$JS.API.STREAM.MSG.DELETE.CAMSYNC", {"seq": 2})["success"]
+    edge.start()
+    show.assert_all_have_the_log()
+
+
+def test_an_edge_says_so_when_it_can_only_go_on_from_a_later_snapshot(show, tmp_path):
+    edge = show.edges[0]
+    edge.process.send_signal(signal.SIGSTOP)
+    show.nats.kill()
+    show.nats.start()
+    show.origin.run("replay", write_sheet(tmp_path / "sheet", 5000), "--speed", "max")
+    wait_until_level(show.origin)
+    show.origin.stop()
+    assert show.nats.ask("$JS.API.STREAM.MSG.DELETE.CAMSYNC", {"seq": 2})["success"]
+    edge.process.send_signal(signal.SIGCONT)
+    show.watchers[0].until(rev=5001)
+    assert "are not to be had from NATS" in edge.diagnostics()
 
 
 def test_edges_give_up_records_that_the_origin_lost_with_a_torn_tail(show):
