@@ -35,8 +35,10 @@ static int close_chan(cs_sink *sink, bool failed) {
 int cs_sink_open_chan(const cs_options *options, cs_sink **sink) {
     if (options->format != CS_FORMAT_CHAN)
         return CS_DONE;
-    if (!(*sink = calloc(1, sizeof(chan))))
+    chan *out = calloc(1, sizeof *out);
+    if (!out)
         return cs_complain_memory();
-    **sink = (cs_sink){.write = write_line, .close = close_chan};
+    out->sink = (cs_sink){.write = write_line, .close = close_chan};
+    *sink = &out->sink;
     return CS_DONE;
 }

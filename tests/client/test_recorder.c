@@ -40,12 +40,11 @@ static void finish(const char *expected) {
     unlink(path);
 }
 
-#define LINE(t, id, x, more)                                                                       \
-    "{\"t\":" #t ",\"player\":" #id ",\"head\":[" #x ",1,0],\"facing\":0,\"height\":1.7" more "}"  \
-                                                                                              "\n"
+/* clang-format off */
+#define LINE(t, id, x, more) "{\"t\":" #t ",\"player\":" #id \
+    ",\"head\":[" #x ",1,0],\"facing\":0,\"height\":1.7" more "}\n"
 #define GONE(t, id) "{\"t\":" #t ",\"player\":" #id ",\"gone\":true}\n"
 
-/* clang-format off */
 TEST(a_rest_is_kept_as_its_two_ends) {
     start(0);
     put(1, -0.05, 0);
