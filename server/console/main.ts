@@ -85,4 +85,5 @@ async function open(): Promise<Show> {
 
 export const show = await open().catch((error: unknown) => {
   say(part('#trouble'), `The console could not start: ${error instanceof Error ? error.message : String(error)}`);
+  addEventListener('hashchange', () => location.reload());
 });

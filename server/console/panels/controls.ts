@@ -53,7 +53,10 @@ function box(label: string, accept: () => void): Box {
     if (key === 'Escape') typing = false;
     if (key === 'Enter') finish();
   };
-  return { element, show: (text) => void (typing || element.value === text || (element.value = text)) };
+  const show = (text: string): void => {
+    if (!typing && element.value !== text) element.value = text;
+  };
+  return { element, show };
 }
 
 function numberText(value: number): string {

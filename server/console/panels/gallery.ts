@@ -70,6 +70,7 @@ export class Gallery {
   private refreshEmpty(): void {
     const text = this.emptyText();
     part('#empty').hidden = !text;
+    part('#gallery').classList.toggle('vacant', Boolean(text));
     if (!text) return;
     write(part('#empty h2'), text[0]);
     write(part('#empty p'), text[1]);

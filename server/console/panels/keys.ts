@@ -36,8 +36,9 @@ function takesText(element: EventTarget | null): element is HTMLElement {
 }
 
 /** By the key's place, since Shift and the keyboard's layout change what it types. */
-function cameraIndex({ code }: KeyboardEvent): number | undefined {
+function cameraIndex({ code, key }: KeyboardEvent): number | undefined {
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
+  if (key.length > 1) return undefined; // a number pad whose keys are arrows just now
   return digit === undefined ? undefined : (Number(digit) + NUMBERED_CAMERAS - 1) % NUMBERED_CAMERAS;
 }
 

@@ -7,13 +7,11 @@ const POINTS_MAX = 400;
 const DROP_METRES = 0.3;
 
 export class Rails {
-  private readonly group = new THREE.Group();
+  private meshes: THREE.Mesh[] = [];
   private readonly material = new THREE.MeshLambertMaterial({ color: 0x8b98ad, emissive: 0x1c2533 });
   private drawn = '';
 
-  constructor(scene: THREE.Scene) {
-    scene.add(this.group);
-  }
+  constructor(private readonly scene: THREE.Scene) {}
 
   update(client: Client): void {
     const rails = client.rails().filter(({ length }) => length > 0);
@@ -22,9 +20,9 @@ export class Rails {
     );
     if (shape === this.drawn) return;
     this.drawn = shape;
-    for (const mesh of this.group.children as THREE.Mesh[]) mesh.geometry.dispose();
-    this.group.clear();
-    for (const rail of rails) this.group.add(new THREE.Mesh(tube(client, rail), this.material));
+    for (const mesh of this.meshes) mesh.removeFromParent().geometry.dispose();
+    this.meshes = rails.map((rail) => new THREE.Mesh(tube(client, rail), this.material));
+    for (const mesh of this.meshes) this.scene.add(mesh);
   }
 }
 
