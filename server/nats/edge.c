@@ -21,6 +21,8 @@ enum {
 
 typedef struct inlet {
     LIST_ENTRY(inlet) link;
+    TAILQ_ENTRY(inlet) in_due;
+    bool due;
     char room[CS_NAME_SIZE];
     natsSubscription *subscription;
     uintptr_t token;  /* of the subscription; 0 if a new one is needed */
@@ -41,6 +43,7 @@ typedef struct inlet {
 typedef struct edge {
     cs_nats *nats;
     LIST_HEAD(, inlet) inlets;
+    TAILQ_HEAD(, inlet) due; /* for a survey that no joiner waits on */
     uintptr_t tokens;
 } edge;
 
@@ -51,6 +54,7 @@ typedef struct errand {
     natsStatus status;
     /* A survey. */
     bool missing, look;
+    cs_standing own; /* if the origin is no further on, there is no need to look */
     int probes, answers;
     struct {
         int64_t sent_us, received_us;
@@ -175,6 +179,7 @@ static int take_parcel(const edge *self, inlet *in, const cs_parcel *parcel, cs_
     in->last = *parcel;
     in->last.body = (cs_bytes){0};
     in->heard = true;
+    in->stalls = 0;
     in->missing = false;
     admit_if_caught_up(self, in);
     return CS_OK;
@@ -289,6 +294,9 @@ static void survey_off_the_loop(cs_job *job) {
     natsMsg *message = NULL;
     while (task->answers < task->probes && probe(task))
         task->answers++;
+    if (task->answers && task->own.epoch == task->samples[0].standing.epoch &&
+        task->own.rev == task->samples[0].standing.rev)
+        task->look = false;
     if (task->status == NATS_OK && task->look)
         task->status = cs_nats_last(task->edge->nats, task->inlet->room, &message, &task->head);
     task->head.body = (cs_bytes){0};
@@ -338,14 +346,26 @@ static void on_surveyed(cs_job *job) {
     free(job);
 }
 
+static void set_due(edge *self, inlet *in, bool due) {
+    if (due && !in->due)
+        TAILQ_INSERT_TAIL(&self->due, in, in_due);
+    if (!due && in->due)
+        TAILQ_REMOVE(&self->due, in, in_due);
+    in->due = due;
+}
+
 static void survey(edge *self, inlet *in) {
+    bool steady = in->token && in->last.run && !in->behind;
+    set_due(self, in, false);
     if (in->busy || !self->nats->metrics->connected)
         return;
-    dispatch(self, in,
-             &(errand){.job = {.work = survey_off_the_loop, .done = on_surveyed},
-                       .probes = cs_clock_settled(&in->clock) ? 1 : PROBES_MAX,
-                       .missing = in->missing,
-                       .look = !in->heard || !in->token || in->behind});
+    dispatch(
+        self, in,
+        &(errand){.job = {.work = survey_off_the_loop, .done = on_surveyed},
+                  .probes = cs_clock_locked(&in->clock) ? 1 : PROBES_MAX,
+                  .missing = in->missing,
+                  .own = steady ? cs_relay_standing(self->nats->hub, in->room) : (cs_standing){0},
+                  .look = !in->heard || !steady});
     in->heard = false;
     in->rest_ticks = SURVEY_TICKS - 1;
 }
@@ -377,7 +397,8 @@ static void on_wanted(void *context, const char *room) {
     survey(self, in);
 }
 
-static void drop(const edge *self, inlet *in) {
+static void drop(edge *self, inlet *in) {
+    set_due(self, in, false);
     self->nats->metrics->rooms_behind -= in->behind;
     cs_nats_unsubscribe(self->nats, &in->subscription);
     cs_writer_free(&in->frames);
@@ -399,11 +420,20 @@ static void tick(cs_nats *nats) {
         next = LIST_NEXT(in, link);
         if (!cs_replica_keep(nats->hub, in->room) && !in->busy)
             drop(self, in);
-        else if (in->rest_ticks && !in->behind)
+        else if (in->behind)
+            survey(self, in);
+        else if (in->rest_ticks)
             in->rest_ticks--;
         else
-            survey(self, in);
+            set_due(self, in, true);
     }
+}
+
+/* Half of the crew is left for joiners. */
+static void before_sleep(cs_nats *nats) {
+    edge *self = nats->state;
+    while (!TAILQ_EMPTY(&self->due) && nats->crew.under_way < CS_CREW_SIZE / 2)
+        survey(self, TAILQ_FIRST(&self->due));
 }
 
 static int open_edge(cs_nats *nats, cs_folder *folder, cs_error *error) {
@@ -412,6 +442,7 @@ static int open_edge(cs_nats *nats, cs_folder *folder, cs_error *error) {
     if (!self)
         return cs_fail_memory(error);
     self->nats = nats;
+    TAILQ_INIT(&self->due);
     cs_hub_set_relay(nats->hub, (cs_relay){.context = self, .wanted = on_wanted});
     return CS_OK;
 }
@@ -425,4 +456,4 @@ static void close_edge(cs_nats *nats) {
     free(self);
 }
 
-const cs_nats_role cs_edge_role = {open_edge, connected, tick, NULL, receive, close_edge};
+const cs_nats_role cs_edge_role = {open_edge, connected, tick, before_sleep, receive, close_edge};

@@ -249,8 +249,7 @@ static int start(cs_nats *nats, uv_loop_t *loop, cs_error *error) {
     uv_prepare_init(loop, &nats->before_sleep);
     nats->timer.data = nats->before_sleep.data = the_link = nats;
     uv_timer_start(&nats->timer, on_tick, 0, CS_NATS_TICK_MS);
-    if (nats->role->before_sleep)
-        uv_prepare_start(&nats->before_sleep, on_before_sleep);
+    uv_prepare_start(&nats->before_sleep, on_before_sleep);
     nats->metrics->used = true;
     return cs_crew_start(&nats->crew, loop, error);
 }

@@ -17,7 +17,7 @@ typedef struct cs_nats_role {
     /* The last connection's subscriptions are dead, and the stream may have changed in any way. */
     void (*connected)(cs_nats *nats);
     void (*tick)(cs_nats *nats);
-    void (*before_sleep)(cs_nats *nats); /* may be NULL */
+    void (*before_sleep)(cs_nats *nats);
     /* `token` is the closure of the subscription. It takes over the message. */
     void (*receive)(cs_nats *nats, const char *room, uintptr_t token, natsMsg *message);
     /* No job is under way. */

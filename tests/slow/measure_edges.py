@@ -13,11 +13,11 @@ from pathlib import Path
 
 from audience import Site, wait_until_level
 from cues import cue, write_lines
-from programs import BUILD
+from programs import BUILD, Daemon
 from running import running
-from web import metrics
+from web import HTTP, metrics
 
-RATE, SECONDS, EDGES, CROWD = 30, 10, 3, 500
+RATE, SECONDS, EDGES, CROWD, PLAYERS = 30, 10, 3, 500, 16
 CHANGES = RATE * SECONDS
 
 
@@ -43,7 +43,18 @@ class Crowd:
         before, self.updated = self.updated, time.monotonic()
         for client in self.clients:
             self.library.camsync_update(client, ctypes.c_double(self.updated - before))
-        time.sleep(max(0, self.updated + 0.05 - time.monotonic()))
+        time.sleep(max(0, self.updated + 1 / RATE - time.monotonic()))
+
+    def settle(self):
+        end = time.monotonic() + 3
+        while time.monotonic() < end:
+            self.frame()
+
+    def watch(self, origin, sheet):
+        with running(origin, "replay", sheet) as replay:
+            while replay.poll() is None:
+                self.frame()
+            assert replay.returncode == 0
 
 
 def cpu_seconds(program):
@@ -74,19 +85,33 @@ def hops(daemons, sheet):
     return sorted(times[rev] - arrivals[0][rev] for times in arrivals[1:] for rev in times)
 
 
+def print_session(folder, sheet):
+    """One daemon with no NATS, as beside a game server."""
+    daemon, crowd = Daemon(folder / "alone", *HTTP), Crowd()
+    try:
+        for _ in range(PLAYERS):
+            crowd.add(daemon)
+        crowd.settle()
+        cpu, sent = cpu_seconds(daemon), metrics(daemon)["camsync_sent_bytes_total"]
+        crowd.watch(daemon, sheet)
+        cpu = cpu_seconds(daemon) - cpu
+        sent = metrics(daemon)["camsync_sent_bytes_total"] - sent
+        print(f"A daemon alone, with {PLAYERS} viewers: {private_megabytes(daemon):.1f} MB; and a "
+              f"change costs {cpu * 1e6 / CHANGES:.0f} µs, "
+              f"{(daemon.data / 'default.camlog').stat().st_size / CHANGES:.0f} bytes of log and "
+              f"{sent / CHANGES / PLAYERS:.0f} bytes of UDP payload to each viewer.")
+    finally:
+        daemon.finish()
+
+
 def print_work(site, origin, edges, crowd, each, sheet):
     while len(crowd.clients) < each * EDGES:
         for edge in edges:
             crowd.add(edge)
-    settled = time.monotonic() + 3
-    while time.monotonic() < settled:
-        crowd.frame()
+    crowd.settle()
     programs = origin, site.nats, edges[0]
     counts, cpu = metrics(origin), list(map(cpu_seconds, programs))
-    with running(origin, "replay", sheet) as replay:
-        while replay.poll() is None:
-            crowd.frame()
-        assert replay.returncode == 0
+    crowd.watch(origin, sheet)
     spent = [(cpu_seconds(program) - before) * 1e6 / CHANGES
              for program, before in zip(programs, cpu)]
     grown = {name: value - counts[name] for name, value in metrics(origin).items()}
@@ -103,6 +128,7 @@ def main(folder):
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     sheet = write_lines(folder / "drag", *(cue(n / RATE, yaw=n / 3, blend=1 / RATE, ease="linear")
                                            for n in range(CHANGES)))
+    print_session(folder, sheet)
     with Site(folder, "-js") as site:
         origin, edges, crowd = site.origin(), [site.edge() for _ in range(EDGES)], Crowd()
         origin.run("set", "main")
