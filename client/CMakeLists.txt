@@ -82,3 +82,11 @@ if(CAMSYNC_PROGRAMS)
     add_subdirectory(demo)
   endif()
 endif()
+
+# tools/console.sh compiles these to wasm. This target only tells clang-tidy and editors their flags.
+if(CAMSYNC_TESTS)
+  file(GLOB wasm_sources CONFIGURE_DEPENDS wasm/*.c)
+  add_library(cs_wasm OBJECT EXCLUDE_FROM_ALL ${wasm_sources})
+  target_include_directories(cs_wasm PRIVATE include)
+  target_include_directories(cs_wasm SYSTEM PRIVATE ${CGLM_INCLUDE_DIRS})
+endif()
