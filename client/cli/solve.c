@@ -106,6 +106,9 @@ static int solve_frames(solver *s, double to) {
     for (int64_t k = first; k <= last && !status && !cs_stopping(); k++) {
         double time = fmax(from + (double)k / fps, 0);
         status = advance(s, time, k == first);
+        camsync_pose unshown; /* solved so that following knows the aspect */
+        if (!status && k == first)
+            camsync_solve(s->client, NULL, s->view.aspect, &unshown);
         if (!status && k >= 0)
             status = cs_view_show(&s->view, s->client, time);
         cs_progress("solving", time - from, to - from);

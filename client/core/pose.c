@@ -197,9 +197,8 @@ int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes,
         cs_reach(&view, point_in(given.axes, given.position));
         view.heading = view.azimuth;
         view.tilt = -view.elevation;
-        cs_lean lean = {0, 0};
-        cs_lean_step(&lean, &view, &all, &area, 0);
-        cs_fit_zoom(&view, &all, &area, lean.pan);
+        cs_lean lean = {0};
+        cs_fit_zoom(&view, &all, &area, &lean, 0);
     } else {
         cs_fit_move(&view, &all, &area);
     }

@@ -85,6 +85,7 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
         count = 1;
     cs_mix_layer layers[CS_LAYERS_MAX];
     ready_layers(client, seats, weights, count, layers);
+    cs_stage_note_aspect(client->stage, aspect);
     cs_stage_solve(client->stage, layers, count, aspect, pose);
     pose->time = client->play_us / CS_SECOND;
     pose->flags |= (count ? CAMSYNC_POSE_READY : 0) | (count > 1 ? CAMSYNC_POSE_BLENDING : 0);

@@ -23,7 +23,7 @@ typedef struct player {
 struct cs_stage {
     cs_scene scene; /* first: see cs_scene_of */
     uint64_t frame;
-    uint32_t count, capacity;
+    uint32_t count, capacity, aspects_noted;
     player *busy;
     player *spare; /* removed players, kept so that coming and going does not allocate */
     player *buckets[1 << BUCKET_BITS];
@@ -143,6 +143,14 @@ int cs_stage_remove(cs_stage *stage, uint64_t id, cs_error *error) {
 void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user) {
     stage->scene.players.obstacles.cast = cast;
     stage->scene.players.obstacles.user = user;
+}
+
+void cs_stage_note_aspect(cs_stage *stage, double aspect) {
+    double *aspects = stage->scene.players.aspects;
+    for (int i = 0; i < CS_ASPECTS_MAX; i++)
+        if (aspects[i] == aspect)
+            return;
+    aspects[stage->aspects_noted++ % CS_ASPECTS_MAX] = aspect;
 }
 
 static void leave(cs_stage *stage, player *p) {

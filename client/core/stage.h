@@ -31,6 +31,8 @@ void cs_stage_destroy(cs_stage *stage);
 int cs_stage_put(cs_stage *stage, const camsync_player *sample, cs_error *error);
 int cs_stage_remove(cs_stage *stage, uint64_t id, cs_error *error);
 void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user);
+/* From the next step on, a group's zoom is followed for this aspect too. */
+void cs_stage_note_aspect(cs_stage *stage, double aspect);
 
 /* Starts a frame. `game_time` is the instant that timed samples are shown at, or NULL. */
 void cs_stage_step(cs_stage *stage, double dt, const double *game_time);

@@ -25,10 +25,11 @@ typedef struct cs_area {
     cs_range axes[2];
 } cs_area;
 
-/* How far a steep zoom pans from the centred aim. Zeroed, it takes the best at once. */
+/* How far a zoom has turned from the view's own aim. Zeroed, it takes the best aim at once. */
 typedef struct cs_lean {
-    bool steep;
-    double pan;
+    bool arrived;
+    double angles[2];                     /* heading and tilt */
+    double shapes[4], area[4], tilt, fov; /* as last fitted, to tell how much has changed */
 } cs_lean;
 
 /* `margins` are left, right, top and bottom. */
@@ -36,9 +37,8 @@ cs_area cs_area_of(double aspect, double frame, const double margins[4]);
 
 /* Keeps the arm's direction and the FOV. The pivot slides across the picture onto the new axis. */
 void cs_fit_move(cs_view *view, const cs_shapes *shapes, const cs_area *area);
-/* Keeps the camera's place, and starts from the lens's present aim. `lean` is a cs_lean's pan. */
-void cs_fit_zoom(cs_view *view, const cs_shapes *shapes, const cs_area *area, double lean);
-void cs_lean_step(cs_lean *lean, const cs_view *view, const cs_shapes *shapes, const cs_area *area,
-                  double dt);
+/* Keeps the camera's place, and starts from the lens's present aim. */
+void cs_fit_zoom(cs_view *view, const cs_shapes *shapes, const cs_area *area, cs_lean *lean,
+                 double dt);
 
 #endif

@@ -64,6 +64,14 @@ static cs_area area_of(const cs_numbers *n, double aspect) {
     return cs_area_of(aspect, n->frame, margins);
 }
 
+/* An aspect that has not been followed takes its best lean at once. */
+static cs_lean lean_for(const cs_memory *memory, double aspect) {
+    for (int i = 0; memory->leaning && i < CS_ASPECTS_MAX; i++)
+        if (memory->lean_aspects[i] == aspect)
+            return memory->leans[i];
+    return (cs_lean){0};
+}
+
 static void fit_group(const cs_memory *memory, const cs_setup *setup, double aspect,
                       cs_view *view) {
     const cs_numbers *n = setup->numbers;
@@ -71,7 +79,8 @@ static void fit_group(const cs_memory *memory, const cs_setup *setup, double asp
     cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
     cs_area area = area_of(n, aspect);
     if (setup->rig->fit == CS_FIT_ZOOM) {
-        cs_fit_zoom(view, &shapes, &area, memory->lean.pan);
+        cs_lean lean = lean_for(memory, aspect);
+        cs_fit_zoom(view, &shapes, &area, &lean, 0);
         return;
     }
     view->azimuth = view->heading;
@@ -152,18 +161,29 @@ static void step_boom(cs_memory *memory, const cs_setup *setup, const cs_players
     cs_boom_step(&memory->boom, view.distance, clear_length(memory, setup, players, &view), dt);
 }
 
-static void step_lean(cs_memory *memory, const cs_setup *setup, double dt) {
+static void step_leans(cs_memory *memory, const cs_setup *setup, const cs_players *players,
+                       double dt) {
     const cs_numbers *n = setup->numbers;
     cs_shape members[CS_MEMBERS_MAX];
     cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
-    cs_area area = area_of(n, CS_USUAL_ASPECT);
     cs_view view;
     cs_rig_place(memory, setup, &view);
-    cs_lean_step(&memory->lean, &view, &shapes, &area, dt);
+    if (n->avoid > 0)
+        avoid(memory, setup, players, CS_USUAL_ASPECT, &view);
+    for (int i = 0; i < CS_ASPECTS_MAX; i++) {
+        double aspect = players->aspects[i];
+        cs_area area = area_of(n, aspect);
+        memory->leans[i] = lean_for(memory, aspect);
+        memory->lean_aspects[i] = aspect;
+        cs_view zoomed = view;
+        if (aspect > 0)
+            cs_fit_zoom(&zoomed, &shapes, &area, &memory->leans[i], dt);
+    }
+    memory->leaning = true;
 }
 
 static void forget_place(cs_memory *memory) {
-    memory->lean = (cs_lean){0, 0};
+    memory->leaning = false;
     memory->head.aimed = memory->dolly.placed = false;
     memory->boom = (cs_boom){0, 0};
 }
@@ -189,7 +209,7 @@ void cs_rig_follow(cs_memory *memory, const cs_setup *setup, const cs_players *p
     else
         memory->boom.short_by = 0;
     if (fits(memory, setup, CS_FIT_ZOOM) && setup->rig->group.count > 0)
-        step_lean(memory, setup, pace->dt);
+        step_leans(memory, setup, players, pace->dt);
     else
-        memory->lean.steep = false;
+        memory->leaning = false;
 }

@@ -18,8 +18,10 @@ typedef struct cs_memory {
     cs_head head;
     cs_dolly dolly;
     cs_boom boom;
-    cs_lean lean;
     cs_subject subject;
+    bool leaning;
+    double lean_aspects[CS_ASPECTS_MAX]; /* these two hold only while it is leaning */
+    cs_lean leans[CS_ASPECTS_MAX];
 } cs_memory;
 
 /* Starts at rest on where the players were `ago` of the way back to the frame before. */

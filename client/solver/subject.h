@@ -9,12 +9,15 @@
 /* A group's members, and the fallback that stands in when all have gone. */
 enum { CS_MEMBERS_MAX = CS_GROUP_MAX + 1 };
 
+enum { CS_ASPECTS_MAX = 4 };
+
 /* The players, as the solver sees them. `sight` is false for one that is absent. It gives the bone
  * as it was `ago` of the way back to the frame before. */
 typedef struct cs_players {
     bool (*sight)(const struct cs_players *players, uint64_t id, cs_bone bone, double ago,
                   cs_sighting *seen);
     cs_obstacles obstacles;
+    double aspects[CS_ASPECTS_MAX]; /* the last that were solved for, or 0 */
 } cs_players;
 
 typedef struct cs_member {

@@ -96,7 +96,8 @@ static void area_of(const scene *s, double sides[4]) {
     }
 }
 
-static void assert_fitted(const scene *s, double tolerance) {
+/* Returns the share of the area that is left over, on the axis that has less. */
+static double assert_inside(const scene *s, double tolerance) {
     double slopes[4], sides[4], spare[4], lens = tan(s->pose.fov * DEGREE / 2);
     extents(s, s->pose.heading, s->pose.tilt, slopes);
     area_of(s, sides);
@@ -104,8 +105,13 @@ static void assert_fitted(const scene *s, double tolerance) {
         spare[k] = (slopes[k] / lens - sides[k]) / (sides[k ^ 1] - sides[k]);
         assert_between(spare[k], -tolerance, 1);
     }
-    assert_between(fmin(spare[0] + spare[1], spare[2] + spare[3]), -2 * tolerance, tolerance);
     assert_sound(&s->pose);
+    return fmin(spare[0] + spare[1], spare[2] + spare[3]);
+}
+
+static void assert_fitted(const scene *s, double tolerance) {
+    double spare = assert_inside(s, tolerance);
+    assert_between(spare, -2 * tolerance, tolerance);
 }
 
 TEST(a_move_keeps_every_point_sphere_and_box_inside_and_touches_two_opposite_sides) {
@@ -182,6 +188,51 @@ TEST(a_zoom_stays_in_place_and_is_within_a_tenth_of_a_degree_of_the_smallest_fov
     }
 }
 
+/* The least of a grid over every heading, and the tilts that look steeply down. */
+static double best_steep_fov(const scene *s) {
+    double best = INFINITY;
+    for (int heading = 0; heading < 360; heading += 2)
+        for (int tilt = 40; tilt <= 90; tilt++)
+            best = fmin(best, fov_needed(s, heading, -tilt));
+    return best;
+}
+
+TEST(a_zoom_from_overhead_holds_everybody_at_the_smallest_fov_for_each_aspect) {
+    uint64_t seed = 9;
+    int possible = 0;
+    for (int i = 0; i < 60; i++) {
+        scene s = random_scene(&seed, CAMSYNC_FIT_ZOOM, false, i % 2);
+        reopen();
+        for (uint32_t k = 0; k < s.count; k++)
+            put(k, s.shapes[k].position[0], s.shapes[k].position[1], s.shapes[k].position[2]);
+        set("group=0,1,2,3,4,5,6,7,8 padding=0.25 frame=%g margin_left=%g margin_right=%g "
+            "margin_top=%g margin_bottom=%g pitch=%d distance=30 fit=zoom",
+            s.framing.frame, s.framing.margin_left, s.framing.margin_right, s.framing.margin_top,
+            s.framing.margin_bottom, 90 - i % 10 * 5);
+        frame(0.01);
+        s.pose = look(NULL, s.pose.aspect);
+        frame(0.01);
+        assert_near(look(NULL, s.pose.aspect).fov, s.pose.fov, 0);
+        double best = best_steep_fov(&s);
+        if (isinf(best)) /* straight down is never above the middle of a picture, or beside it */
+            continue;
+        double spare = assert_inside(&s, 1e-3);
+        if (s.pose.tilt > -80)
+            assert_between(spare, -2e-3, 1e-3);
+        assert_between(s.pose.fov - fmin(best_fov(&s, &seed), best), 0, 0.1);
+        possible++;
+    }
+    assert_between(possible, 50, 60);
+}
+
+TEST(a_zoom_at_its_narrowest_puts_a_lone_point_in_an_area_off_to_one_side) {
+    put(1, 0, 0, 0);
+    set("group=1 fit=zoom padding=0 pitch=0 frame=0.2 margin_left=0.4");
+    camsync_pose pose = frame(0.01);
+    assert_near(pose.fov, 1, 1e-9);
+    assert_near(tan(pose.heading * DEGREE) / (WIDE * tan(0.5 * DEGREE)), 0.4, 1e-3);
+}
+
 TEST(a_group_that_surrounds_a_zooming_camera_gets_the_widest_lens) {
     put(1, 5, 0, 0);
     put(2, -4, 0, 3);
@@ -203,6 +254,23 @@ TEST(a_zoom_on_a_walking_group_never_jerks) {
         if (i > 0)
             assert_between(angle_between(pose.forward, before.forward), 0, 0.02 * pose.fov);
         before = pose;
+    }
+}
+
+TEST(a_zoom_into_an_area_off_to_one_side_never_flickers) {
+    for (int side = 0; side < 2; side++) {
+        reopen();
+        set("group=1,2,3 fit=zoom mode=turret anchor=0,9,9 frame=0.4 margin_%s=0.45",
+            side ? "top" : "left");
+        camsync_pose before = {0};
+        for (int i = 0; i < 600; i++) {
+            for (int id = 1; id <= 3; id++)
+                put(id, 6 * sin(i * id / 300.0 + id), 1.6, 4 * cos(i * (4 - id) / 300.0 + 2 * id));
+            camsync_pose pose = frame(1.0 / 60);
+            if (i > 0)
+                assert_between(angle_between(pose.forward, before.forward), 0, 2);
+            before = pose;
+        }
     }
 }
 
@@ -286,8 +354,11 @@ int main(void) {
         STUDIO_TEST(a_move_keeps_every_point_sphere_and_box_inside_and_touches_two_opposite_sides),
         STUDIO_TEST(a_camera_fits_its_group_with_padding_and_margins_for_each_aspect),
         STUDIO_TEST(a_zoom_stays_in_place_and_is_within_a_tenth_of_a_degree_of_the_smallest_fov),
+        STUDIO_TEST(a_zoom_from_overhead_holds_everybody_at_the_smallest_fov_for_each_aspect),
+        STUDIO_TEST(a_zoom_at_its_narrowest_puts_a_lone_point_in_an_area_off_to_one_side),
         STUDIO_TEST(a_group_that_surrounds_a_zooming_camera_gets_the_widest_lens),
         STUDIO_TEST(a_zoom_on_a_walking_group_never_jerks),
+        STUDIO_TEST(a_zoom_into_an_area_off_to_one_side_never_flickers),
         STUDIO_TEST(a_group_that_walks_beneath_a_zooming_turret_stays_in_view_without_a_whip),
         STUDIO_TEST(members_join_leave_and_coincide_without_a_jump),
         STUDIO_TEST(a_group_that_has_all_gone_holds_the_shot_or_gives_way_to_the_fallback),
