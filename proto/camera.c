@@ -40,6 +40,18 @@ static double curve_at(const cs_curve *curve, double time_us) {
     return (double)curve->to + (double)(curve->from - curve->to) * (1 - weight);
 }
 
+/* A `max_lag` of 0 is no limit, so a blend from or to 0 eases its reciprocal. Passing through small
+ * values instead would snatch the pivot onto the bone. */
+static double slot_at(const cs_camera *camera, size_t slot, double time_us) {
+    const cs_curve *curve = &camera->curves[slot];
+    double steps = curve_at(curve, time_us);
+    if (slot != CS_SLOT(max_lag) || steps == 0 || (curve->from && curve->to))
+        return steps;
+    const cs_param *param = cs_param_of_slot(slot);
+    double limit = (double)(curve->from + curve->to);
+    return fmin(limit * limit / steps, param->max * param->steps);
+}
+
 static double phase_at(const cs_phase *phase, const cs_curve *rate, double time_us) {
     double stamp_us = (double)phase->stamp_us;
     if (time_us <= stamp_us)
@@ -108,7 +120,7 @@ static void ease_param(cs_camera *camera, const cs_param *param, const cs_value 
                                                 : NULL;
     for (size_t i = 0; i < slot_count(param); i++) {
         cs_curve *curve = &camera->curves[first_slot(param) + i];
-        int64_t from = llround(curve_at(curve, (double)record->time_us));
+        int64_t from = llround(slot_at(camera, first_slot(param) + i, (double)record->time_us));
         if (phase) {
             from += phase->steps;
             phase->steps = 0;
@@ -204,7 +216,7 @@ bool cs_camera_shot(const cs_camera *camera, double time_us, cs_shot *shot) {
     for (size_t slot = 0; slot < CS_SLOT_COUNT; slot++) {
         const cs_curve *curve = &camera->curves[slot];
         bool running = progress(&curve->blend, time_us) < 1;
-        double steps = running ? curve_at(curve, time_us) : (double)curve->to;
+        double steps = running ? slot_at(camera, slot, time_us) : (double)curve->to;
         shot->slots[slot] = steps / cs_param_of_slot(slot)->steps;
         moving |= running;
     }

@@ -183,7 +183,8 @@ void cs_seat_catch_up(camsync_client *client, cs_seat *seat, uint64_t cuts) {
                          ? rail_gap(seat->shot.layers[seat->shot.layer_count - 1].rail, from, to)
                      : is_angle(param) ? cs_wrap_degrees(from - to)
                                        : from - to;
-        seat->residue[slot] = cuts & CS_BIT(param->id) ? 0 : gap;
+        bool switched = param->id == CS_MAX_LAG && (from == 0 || to == 0); /* 0 is no limit */
+        seat->residue[slot] = switched || cuts & CS_BIT(param->id) ? 0 : gap;
         differs |= seat->residue[slot] != 0;
     }
     if (differs) {

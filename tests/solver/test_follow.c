@@ -42,6 +42,21 @@ TEST(deadzone_adds_to_the_lag_look_ahead_takes_from_it_and_max_lag_caps_it) {
     assert_near(steady_lag("target=1 deadzone=3 max_lag=0.4", 30), 0.4, 1e-6);
 }
 
+TEST(blending_max_lag_on_or_off_does_not_snatch_the_pivot) {
+    set("target=1 deadzone=0");
+    double lag = 0;
+    for (int i = 0; i < 900; i++) {
+        if (i == 300 || i == 600)
+            blend(i == 300 ? "max_lag=0.4" : "max_lag=0", 2);
+        put(1, 0.05 * i, 1, 0);
+        double now = 0.05 * i - frame(0.01).pivot[0];
+        assert_near(now, lag, 0.05);
+        lag = now;
+        if (i % 300 == 299)
+            assert_near(lag, i == 599 ? 0.4 : 5 * 0.25, 1e-3);
+    }
+}
+
 TEST(the_pivot_rests_while_the_bone_is_within_the_deadzone) {
     set("target=1 deadzone=0.5");
     for (int i = 0; i < 100; i++) {
@@ -339,6 +354,7 @@ int main(void) {
         STUDIO_TEST(a_step_is_fifteen_sixteenths_done_after_four_half_lives),
         STUDIO_TEST(a_steady_subject_is_trailed_by_speed_times_tau_at_any_frame_rate),
         STUDIO_TEST(deadzone_adds_to_the_lag_look_ahead_takes_from_it_and_max_lag_caps_it),
+        STUDIO_TEST(blending_max_lag_on_or_off_does_not_snatch_the_pivot),
         STUDIO_TEST(the_pivot_rests_while_the_bone_is_within_the_deadzone),
         STUDIO_TEST(a_goal_dragged_sideways_runs_along_a_tractrix_in_any_number_of_frames),
         STUDIO_TEST(facing_is_smoothed_by_the_shortest_arc_through_any_number_of_turns),
