@@ -1,3 +1,5 @@
-add_executable(cli_holder holder.c)
-set_target_properties(cli_holder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(cli_holder PRIVATE camsync_static)
+foreach(name holder rotator)
+  add_executable(cli_${name} ${name}.c)
+  set_target_properties(cli_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(cli_${name} PRIVATE camsync_static)
+endforeach()

@@ -190,6 +190,25 @@ def test_watch_tells_of_a_reset(daemon):
         assert read_until(watch, lambda line: line.get("camera") == "new")[0]["reset"] is True
 
 
+def test_an_auto_director_yields_to_a_hold_and_carries_on_after_it(daemon):
+    def target():
+        return daemon.get()["cameras"]["main"]["target"]
+
+    daemon.run("set", "main")
+    with subprocess.Popen([BUILD / "tests/cli_rotator", daemon.address],
+                          stdout=subprocess.PIPE, text=True) as rotator:
+        try:
+            wait_for(lambda: target() in (2, 3), "the rotation")
+            with subprocess.Popen([BUILD / "tests/cli_holder", daemon.address]):
+                held = [rotator.stdout.readline() for _ in range(50)]
+                kept = target()
+                daemon.run("break", "main")
+            assert held == ["held, sent 0\n"] * 50
+            wait_for(lambda: target() != kept, "the rotation to carry on")
+        finally:
+            rotator.kill()
+
+
 def test_break_frees_a_camera_that_someone_holds(daemon):
     daemon.run("set", "main")
     with subprocess.Popen([BUILD / "tests/cli_holder", daemon.address]) as holder:
