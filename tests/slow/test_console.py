@@ -305,6 +305,21 @@ def test_the_timeline_shows_the_past_and_gives_the_cue_sheet(page, daemon, tmp_p
     assert sheet.read_text() == camsync("log", daemon.data / "default.camlog").stdout
 
 
+def test_scrubbing_puts_the_camera_on_the_performer_as_it_was_then(page, daemon):
+    daemon.run("set", "main", "target=1")
+    open_on(page, daemon, "main")
+    until(lambda: daemon.get()["time"] > 4, "some past")
+    page.actions().click_and_hold(page.find("#track")).perform()
+    page.wait_text("#program .lamp", "Replay")
+    middle = page.run("return show.time")
+    page.actions().move_by_offset(10, 0).release().perform()
+    until(lambda: page.run("return show.time") > middle, "the scrub")
+    pivot, head = page.run(
+        "return [show.shown.solve(null, 1).pivot, show.cast.players[0].bones.slice(0, 3)]")
+    assert 1.5 < middle < daemon.get()["time"] / 2
+    assert math.dist(pivot, head) < 1e-4
+
+
 def test_a_keyed_daemon_asks_for_a_token_and_a_viewers_is_read_only(page, start_daemon, tmp_path):
     key = make_key(tmp_path / "key")
     daemon = start_daemon("--key", key, *HTTP)
@@ -340,9 +355,11 @@ def test_the_page_says_when_the_daemon_is_away_and_comes_back_by_itself(page, da
     assert all("WebSocket connection" in error for error in page.errors())
 
 
-def test_a_bad_file_is_refused_with_its_line(page, daemon, tmp_path):
+def test_a_bad_file_dropped_on_the_page_is_refused_with_its_line(page, daemon):
     open_on(page, daemon, "main")
-    (tmp_path / "a.jsonl").write_text('{"t":0,"player":1,"head":[0,1,0]}\n\n{"t":1,"hed":[]}')
-    page.find("#file").send_keys(str(tmp_path / "a.jsonl"))
+    page.run("""const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([given[0]], 'a.jsonl'));
+                document.body.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true}))
+             """, '{"t":0,"player":1,"head":[0,1,0]}\n\n{"t":1,"hed":[]}')
     page.wait_text("#notices p", 'a.jsonl: line 3: unknown key "hed"')
     assert "Stand-in performers" in page.texts("#performers")[0]

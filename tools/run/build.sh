@@ -3,6 +3,7 @@
 
 console=
 mkdir -p "$ROOT/build"
+[[ -d $ROOT/build/console || ${CAMSYNC_CONSOLE-} == 0 ]] || echo "Building the console" >&2
 if [[ ${CAMSYNC_CONSOLE-} == 0 ]]; then
     echo "Building without the console, as CAMSYNC_CONSOLE=0 asks." >&2
 elif "$ROOT/tools/console.sh" >"$ROOT/build/console.log" 2>&1; then

@@ -34,7 +34,7 @@ class Tile {
     );
     this.element = make(
       'button',
-      { className: 'tile', onclick: () => show.select(name) },
+      { className: 'tile', title: name, onclick: () => show.select(name) },
       this.canvas,
       caption,
       this.lamp,

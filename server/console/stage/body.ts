@@ -92,11 +92,12 @@ class Body {
   }
 
   private sculptHead(neck: Vector3, spine: Vector3): void {
-    const axis = direction(neck, this.bone(C.CAMSYNC_BONE_HEAD), spine);
-    const head = along(neck, axis, 0.14 * this.scale);
+    const given = this.bone(C.CAMSYNC_BONE_HEAD);
+    const axis = direction(neck, given, spine);
+    const head = along(neck, axis, Math.max(0.14 * this.scale, 1.1 * neck.distanceTo(given)));
     this.limb('skin', along(neck, spine, -0.04 * this.scale), head, 0.052);
     this.lump('skin', head, [0.088, 0.116, 0.1], axis);
-    this.lump('visor', along(along(head, this.front, 0.042 * this.scale), axis, 0.012), [0.079, 0.04, 0.07], axis);
+    this.lump('visor', along(along(head, this.front, 0.04 * this.scale), axis, 0.012), [0.09, 0.03, 0.078], axis);
   }
 
   private sculptArm(side: number, collar: Vector3): void {
@@ -105,7 +106,7 @@ class Body {
     const pole = along(this.front.clone().negate(), this.left, 0.3 * side).addScaledVector(UP, -0.5);
     const elbow = bend(shoulder, hand, 0.54 * this.scale, pole);
     this.limb('shirt', shoulder, elbow, 0.06);
-    this.limb('skin', elbow, hand, 0.042);
+    this.limb('skin', elbow, hand, 0.045);
     this.lump('skin', hand, [0.036, 0.06, 0.042], direction(elbow, hand));
   }
 
@@ -116,7 +117,7 @@ class Body {
     const shin = direction(ankle, knee).clone().add(UP).normalize();
     const toes = this.front.clone().projectOnPlane(shin).normalize();
     this.limb('shorts', hip, knee, 0.085);
-    this.limb('skin', knee, ankle, 0.058);
+    this.limb('skin', knee, ankle, 0.063);
     this.lump('shoe', along(along(ankle, toes, 0.05 * this.scale), shin, -0.025), [0.052, 0.052, 0.13], shin);
   }
 }

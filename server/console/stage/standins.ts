@@ -9,7 +9,7 @@ const TURN = 2 * Math.PI;
 const PACE = 0.4;
 const LANES = 5n;
 const STRIDE_METRES = 2.1;
-const THROW_SECONDS = 1.7;
+const THROW_SECONDS = 1.3;
 
 /** From 0 to 1, and unrelated for neighbouring ids. */
 function chance(id: bigint, salt: bigint): number {
