@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { BUCKET_BITS = 10 };
+enum { BUCKET_BITS = 10, ASPECT_FRAMES = 120 };
 
 typedef struct player {
     uint64_t id;
@@ -22,8 +22,8 @@ typedef struct player {
 
 struct cs_stage {
     cs_scene scene; /* first: see cs_scene_of */
-    uint64_t frame;
-    uint32_t count, capacity, aspects_noted;
+    uint64_t frame, aspect_frames[CS_ASPECTS_MAX];
+    uint32_t count, capacity;
     player *busy;
     player *spare; /* removed players, kept so that coming and going does not allocate */
     player *buckets[1 << BUCKET_BITS];
@@ -145,12 +145,21 @@ void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user) {
     stage->scene.players.obstacles.user = user;
 }
 
+/* An aspect that is no longer asked for, as after a resize, is dropped: each costs a search. */
 void cs_stage_note_aspect(cs_stage *stage, double aspect) {
     double *aspects = stage->scene.players.aspects;
-    for (int i = 0; i < CS_ASPECTS_MAX; i++)
-        if (aspects[i] == aspect)
-            return;
-    aspects[stage->aspects_noted++ % CS_ASPECTS_MAX] = aspect;
+    uint64_t *asked = stage->aspect_frames;
+    if (aspects[0] == aspect && asked[0] == stage->frame)
+        return;
+    int slot = 0;
+    for (int i = 0; i < CS_ASPECTS_MAX; i++) {
+        if (aspects[i] != aspect && stage->frame - asked[i] > ASPECT_FRAMES)
+            aspects[i] = 0;
+        if (aspects[slot] != aspect && (aspects[i] == aspect || asked[i] < asked[slot]))
+            slot = i;
+    }
+    aspects[slot] = aspect;
+    asked[slot] = stage->frame;
 }
 
 static void leave(cs_stage *stage, player *p) {
