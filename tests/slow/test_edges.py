@@ -46,9 +46,13 @@ def test_a_late_joiner_on_any_edge_lands_in_mid_blend_on_the_origins_poses(site)
         assert math.dist(logged["position"], poses[-1]["position"]) < 1e-4
 
 
-def assert_same_clock(origin, edge, slack=0.02):
-    before, between, after = (read_room(each)["time"] for each in (origin, edge, origin))
-    assert before - slack <= between <= after + slack
+def assert_same_clock(origin, edge, slack=0.002):
+    def agree():
+        before, between, after = (read_room(each)["time"] for each in (origin, edge, origin))
+        assert before - 1 <= between <= after + 1
+        return before - slack <= between <= after + slack
+
+    wait_for(agree, "the clocks to agree")
 
 
 def test_an_edge_keeps_the_origins_room_clock_whatever_its_own_wall_clock_says(site):
@@ -134,16 +138,17 @@ def test_an_edge_checks_tokens_and_enforces_their_delay(site, tmp_path):
     director, viewer = make_token(key, "director"), make_token(key, "viewer")
     origin, edge = site.origin("--key", key), site.edge("--key", key)
     origin.run("set", "main", "fov=30", "--token", director)
+    wait_until_level(origin)
     assert "needs a token" in edge.run("get", status=1).stderr
     assert edge.get("--token", viewer)["rev"] == 1
     assert edge.get("--token", make_token(key, "viewer", "--min-delay", 200))["cameras"] == {}
     watcher = site.watch(edge, "--token", make_token(key, "viewer", "--min-delay", 2))
     watcher.until(camera="main")
+    sent = time.monotonic()
     stamp = post(origin, {"mark": "secret"}, token=director)["t"]
     post(origin, {"reset": True}, token=director)
-    sent = time.monotonic()
-    assert watcher.until(mark="secret")["t"] == stamp
-    assert watcher.until(reset=True) and time.monotonic() - sent > 1
+    assert watcher.until(mark="secret")["t"] == stamp and time.monotonic() - sent > 1.9
+    watcher.until(reset=True)
 
 
 def test_a_delayed_joiner_is_given_the_room_as_it_was_before_later_snapshots(site, tmp_path):

@@ -7,9 +7,10 @@ import pytest
 
 from audience import Site, nats_metric, wait_until_level
 from cues import cue, write_lines
+from keys import make_key, make_token
 from programs import camsync, json_lines, wait_for
 from running import running, write_sheet
-from web import post
+from web import metrics, post
 
 
 class Show:
@@ -41,9 +42,14 @@ class Show:
 
 
 @pytest.fixture
-def show(tmp_path):
-    with Site(tmp_path, "-js") as site:
-        yield Show(site)
+def site(tmp_path):
+    with Site(tmp_path, "-js") as started:
+        yield started
+
+
+@pytest.fixture
+def show(site):
+    return Show(site)
 
 
 def test_edges_catch_up_after_nats_is_killed(show):
@@ -159,6 +165,22 @@ def test_an_edge_says_so_when_it_can_only_go_on_from_a_later_snapshot(show, tmp_
     edge.process.send_signal(signal.SIGCONT)
     show.watchers[0].until(rev=5001)
     assert "are not to be had from NATS" in edge.diagnostics()
+
+
+def test_a_delayed_viewer_gets_the_end_of_an_epoch_that_was_reset_while_nats_was_down(site):
+    key = make_key(site.folder / "key")
+    director = make_token(key, "director")
+    origin, edge = site.origin("--key", key), site.edge("--key", key)
+    post(origin, {"camera": "main", "set": {}}, token=director)
+    wait_until_level(origin)
+    watcher = site.watch(edge, "--token", make_token(key, "viewer", "--min-delay", 8))
+    wait_for(lambda: metrics(edge)["camsync_viewers"], "the viewer to join")
+    site.nats.kill()
+    for change in {"mark": "last"}, {"reset": True}, {"camera": "next", "set": {}}:
+        post(origin, change, token=director)
+    site.nats.start()
+    assert watcher.until(mark="last")["rev"] == 2
+    watcher.until(camera="next")
 
 
 def test_edges_give_up_records_that_the_origin_lost_with_a_torn_tail(show):
