@@ -264,7 +264,8 @@ CAMSYNC_API int32_t camsync_solve(camsync_client *client, const char *camera, do
                                   camsync_pose *pose);
 
 /* Sweeps a sphere through the game's walls, from one x, y, z to another. Returns the share of the
- * way at which it first touches one, or 1 if the way is clear. It must not call the library. */
+ * way at which it first touches one, or 1 if the way is clear. Updating, solving and grabbing call
+ * it; it must not call the library. */
 typedef double (*camsync_cast_fn)(void *user, const double *from, const double *to, double radius);
 CAMSYNC_API int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user);
 
