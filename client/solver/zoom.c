@@ -24,7 +24,7 @@
 #define SIDEWAYS 1e6 /* the slope of what is beside or behind the lens */
 
 enum { ACROSS, UP, BOTH };
-enum { PANS = 32 }; /* tried all round, before the best are refined */
+enum { PANS = 32, DIPS = 4 }; /* tried all round; of those, the most that are refined */
 
 typedef struct problem {
     const cs_shapes *shapes;
@@ -309,7 +309,19 @@ static hunt hunt_from(const problem *p, const aim *steady) {
     return (hunt){p, steady, {cs_min(across / level, 180), cs_min(across, 90)}};
 }
 
-/* Refines each dip in a scan of the pans. One away from the pan `now` must be clearly better. */
+/* The lowest of the trials in `scan` that are no worse than their neighbours and not `taken`. */
+static int next_dip(const trial *scan, uint32_t taken) {
+    int dip = -1;
+    for (int i = 0; i < PANS; i++) {
+        double beside = cs_min(scan[(i + 1) % PANS].price, scan[(i + PANS - 1) % PANS].price);
+        if (!(taken >> i & 1) && scan[i].price <= beside &&
+            (dip < 0 || scan[i].price < scan[dip].price))
+            dip = i;
+    }
+    return dip;
+}
+
+/* Refines the dips in a scan of the pans. One away from the pan `now` must be clearly better. */
 static trial best_lean(const hunt *h, double now) {
     double step = 2 * h->reach[ACROSS] / PANS;
     trial scan[PANS], best = {.price = INFINITY};
@@ -317,10 +329,13 @@ static trial best_lean(const hunt *h, double now) {
         scan[i] = (trial){.lean = {i * step - h->reach[ACROSS], 0}};
         find_tilt(h, &scan[i], 14);
     }
-    for (int i = 0; i < PANS; i++) {
-        trial t = scan[i];
-        if (t.price > scan[(i + 1) % PANS].price || t.price > scan[(i + PANS - 1) % PANS].price)
-            continue;
+    uint32_t taken = 0;
+    for (int k = 0; k < DIPS; k++) {
+        int dip = next_dip(scan, taken);
+        if (dip < 0)
+            break;
+        taken |= 1U << dip;
+        trial t = scan[dip];
         tilt_finely(h, &t);
         refine(h, &t, ACROSS, (cs_range){t.lean[ACROSS] - step, t.lean[ACROSS] + step}, 20,
                tilt_finely);

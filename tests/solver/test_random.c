@@ -77,6 +77,7 @@ static uint64_t show(uint64_t seed, int frames) {
     reopen();
     set("target=0");
     uint64_t hash = 0;
+    double aspect = any_between(&seed, 0.01, 100);
     for (int i = 0; i < frames; i++) {
         change_something(&seed);
         move_someone(&seed, i * 0.1);
@@ -84,7 +85,7 @@ static uint64_t show(uint64_t seed, int frames) {
         frame(steps[random_bits(&seed) % 8]);
         if (i % 16 == 0)
             grab_somewhere(&seed);
-        camsync_pose pose = look(NULL, any_between(&seed, 0.01, 100));
+        camsync_pose pose = look(NULL, aspect);
         assert_sound(&pose);
         for (size_t k = 0; k < sizeof pose; k++)
             hash = hash * 1099511628211U + ((const unsigned char *)&pose)[k];
