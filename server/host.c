@@ -21,9 +21,9 @@ enum {
     RESEND_TICK_MS = 10,
     BURST = 256, /* datagrams that one service call reads */
     BURSTS_PER_TURN = 16,
-    CROWD_SPAN_MS = 100,
-    CROWD_DATAGRAMS = 500, /* in that span */
-    GATHER_US = 500,
+    CROWD_SPAN_MS = 4,
+    CROWD_DATAGRAMS = 6, /* in that span */
+    GATHER_US = 1000,
     WAITING_BYTES = 128 << 10, /* twice ENet's window */
     WAITING_COMMANDS = 4096,
     FRAGMENTS = CS_REQUEST_MAX / (ENET_PROTOCOL_MINIMUM_MTU / 2)
@@ -50,8 +50,8 @@ struct cs_host {
     slot *last_heard;
     unsigned datagrams; /* read by the present service call */
     uint64_t span_end_ms, span_datagrams;
-    bool crowded;   /* in the last span */
-    bool only_read; /* in the last turn: datagrams came, and none left */
+    bool crowded; /* in this span or the last */
+    bool heard;   /* in the last turn */
     cs_hub *hub;
     cs_metrics *metrics;
     uv_poll_t poll;
@@ -318,7 +318,8 @@ static void count_traffic(cs_host *self) {
         self->span_datagrams = 0;
     }
     self->span_datagrams += enet->totalReceivedPackets;
-    self->only_read = enet->totalReceivedPackets && !enet->totalSentData;
+    self->crowded |= self->span_datagrams > CROWD_DATAGRAMS;
+    self->heard = enet->totalReceivedPackets;
     self->metrics->bytes_sent += enet->totalSentData;
     self->metrics->bytes_received += enet->totalReceivedData;
     enet->totalSentData = enet->totalReceivedData = enet->totalReceivedPackets = 0;
@@ -346,7 +347,7 @@ bool cs_host_flush(cs_host *self) {
 }
 
 void cs_host_gather(const cs_host *self, int64_t spare_us) {
-    if (self->crowded && self->only_read && spare_us > GATHER_US)
+    if (self->crowded && self->heard && spare_us > GATHER_US)
         usleep(GATHER_US);
 }
 

@@ -15,8 +15,7 @@ int cs_host_open(uv_loop_t *loop, cs_hub *hub, cs_address *address, uint32_t vie
 /* Sends what this loop turn queued. True if a peer left, so that the hub may have more to send. */
 bool cs_host_flush(cs_host *self);
 /* Waking for each of a crowd's acknowledgements costs more than reading it. So while thousands come
- * each second, this sleeps half a millisecond after a turn that had nothing else, if it can spare
- * it. */
+ * each second, this sleeps a millisecond after a turn that read any, if it can spare it. */
 void cs_host_gather(const cs_host *self, int64_t spare_us);
 /* After the hub has dropped its sessions. Tells each peer; the loop frees the host. */
 void cs_host_close(cs_host *self);
