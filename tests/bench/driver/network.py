@@ -27,7 +27,9 @@ def counted(results: Results, system: str, play: Play) -> Play:
 
 def fan_out_once(plan: Plan, results: Results, system: str, viewers: int, large: bool) -> None:
     with session(system, viewers) as live:
+        cpu = live.server.cpu()
         joining = join_all(system, live)
+        joining_cpu = live.server.cpu() - cpu
         # A compiler that works at run time needs some thousands of deliveries.
         live.play(plan.size(1, 0), RATE if large else 20 * RATE)
         live.play(plan.size(1, 0) / 2, RATE)
@@ -42,7 +44,8 @@ def fan_out_once(plan: Plan, results: Results, system: str, viewers: int, large:
             figures += [("Memory, idle", "MiB", live.idle_memory / MIB),
                         ("Memory per viewer", "KiB", live.added_memory() / viewers / KIB)]
         if large and system not in ("floor", "nats"):  # which have no state to give a joiner
-            figures += [(f"{viewers:,} viewers join", "s", joining)]
+            figures += [(f"{viewers:,} viewers join", "s", joining),
+                        (f"{viewers:,} viewers join: server's CPU", "s", joining_cpu)]
         for title, unit, value in figures:
             results.measure(title, unit).add(system, value)
 
