@@ -31,7 +31,7 @@ static int make_greeting(cs_session *session, cs_greeting *greeting, cs_error *e
     int64_t play_us = room_time(session) - session->delay_us;
     if (greeting->snapshot.size && greeting->log_size == journal->size &&
         greeting->min_delay_us == session->grant.min_delay_us && play_us >= greeting->play_us &&
-        play_us <= greeting->play_us + GREETING_KEPT_US)
+        play_us < greeting->until_us)
         return CS_OK;
     cs_room room = {0};
     cs_writer_clear(&greeting->snapshot);
@@ -42,6 +42,9 @@ static int make_greeting(cs_session *session, cs_greeting *greeting, cs_error *e
     greeting->place.rev = room.rev;
     greeting->log_size = journal->size;
     greeting->play_us = play_us;
+    greeting->until_us = play_us + GREETING_KEPT_US;
+    if (cs_room_due(&room, greeting->until_us))
+        greeting->until_us = room.queue[room.queue_first].time_us;
     greeting->min_delay_us = session->grant.min_delay_us;
     cs_room_free(&room);
     if (!greeting->snapshot.failed)

@@ -76,7 +76,8 @@ typedef struct cs_batch {
 typedef struct cs_greeting {
     cs_place place;
     uint64_t log_size;
-    int64_t play_us, min_delay_us;
+    int64_t play_us, until_us; /* no record takes effect in between */
+    int64_t min_delay_us;
     cs_writer snapshot;
 } cs_greeting;
 

@@ -16,7 +16,7 @@ from programs import ROOT, camsync, json_lines
 
 HELLO, CHALLENGE, REFUSED, JOIN, WELCOME, RECORDS, ACK, PONG, REQUESTS, RESULTS = range(1, 11)
 STREAM, REV, PROBE, SEQ, WRITER, VERSION, OLDEST = 2, 3, 4, 5, 7, 8, 9
-TIME, BODY, RANDOM, TOKEN, TEXT, SUBJECT = 13, 16, 17, 18, 20, 21
+TIME, DELAY, BODY, RANDOM, TOKEN, TEXT, SUBJECT = 13, 14, 16, 17, 18, 20, 21
 NAME, YAW, FOV = 5, 16 + 4, 16 + 10
 FORMAT_1 = ROOT / "tests/data/format-1.camlog"
 
@@ -93,6 +93,22 @@ def test_a_client_written_from_the_protocol_page_joins_reads_and_writes(
     client.peer.close()
     room = daemon.get(*reach)
     assert (room["rev"], room["cameras"]["main"]["yaw"]) == (2, -30)
+
+
+def test_joiners_on_either_side_of_a_change_each_get_the_state_at_their_own_play_time(daemon):
+    for room in (b"a", b"b", b"c"):
+        writer, behind, level = (Client(daemon.address) for _ in range(3))
+        writer.send(0, JOIN, {SUBJECT: room, WRITER: 1, SEQ: 1})
+        writer.expect(WELCOME)
+        writer.send(1, REQUESTS, {SEQ: 1, BODY: wire.to_blob(wire.encode(1, {NAME: b"main"}))})
+        writer.expect(RESULTS)
+        behind.send(0, JOIN, {SUBJECT: room, WRITER: 2, SEQ: 1, DELAY: 100000})
+        behind.expect(WELCOME)
+        level.send(0, JOIN, {SUBJECT: room, WRITER: 3, SEQ: 1})
+        tags = {tag for tag, _ in wire.fields(level.expect(WELCOME)[BODY])}
+        assert 4 in tags and 7 not in tags, "the change is applied, and not still waiting"
+        for client in (writer, behind, level):
+            client.peer.close()
 
 
 @pytest.mark.parametrize("tagged, cause", [
