@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # lint [FILE.c]...      check formatting, static analysis, types and generated files
 
-need git clang-format clang-tidy shellcheck flake8 mypy libcmocka-dev libnats-dev
+need git clang-format clang-tidy shellcheck flake8 mypy libcmocka-dev libsdl2-dev
 compile build -DCAMSYNC_TESTS=ON -DCAMSYNC_WERROR=ON
 cd "$ROOT" || exit
 
