@@ -17,7 +17,7 @@ enum {
     CS_PEERS_LISTED = 256
 };
 
-/* The longest that a client on a clean link sits on an acknowledgement. */
+/* A client on a clean link acknowledges once no record has come for this long. */
 #define CS_ACK_DELAY_US (250 * CS_MS)
 /* On a link that has shown loss, what is sent is sent twice more, this far apart. */
 #define CS_COPY_GAP_US (12 * CS_MS)

@@ -139,8 +139,8 @@ static int take_records(camsync_client *client, const cs_message *message, cs_er
     if (!link->missing)
         cs_writer_clear(&link->early);
     bool hurry = message->flags & CS_URGENT || cs_link_lossy(link) || link->missing ||
-                 link->unacked_bytes >= ACK_BYTES;
-    link->ack_us = cs_earlier(link->ack_us, link->now_us + (hurry ? 0 : CS_ACK_DELAY_US));
+                 link->unacked_bytes >= ACK_BYTES || link->ack_us <= link->now_us;
+    link->ack_us = link->now_us + (hurry ? 0 : CS_ACK_DELAY_US);
     return CS_OK;
 }
 

@@ -98,10 +98,15 @@ static bool is_lossy(const cs_session *session) {
     return session->client_lossy || session->channel.missing_count;
 }
 
+/* Whether the viewer will wait for a pause in the records before it acknowledges them. */
+static bool awaits_pause(const cs_session *session) {
+    return !session->feed.timeouts && !is_lossy(session);
+}
+
 static void arm_resend(cs_session *session) {
     cs_feed *feed = &session->feed;
     int64_t wait_us = session->round_trip_us + FRAME_SLACK_US;
-    if (!feed->timeouts && !is_lossy(session))
+    if (awaits_pause(session))
         wait_us += CS_ACK_DELAY_US;
     if (feed->timeouts > 8)
         wait_us += cs_earlier(feed->timeouts - 8, 20) * FRAME_SLACK_US;
@@ -132,6 +137,7 @@ void cs_feed_acknowledge(cs_session *session, const cs_message *ack) {
     if (ack->stream != feed->stream || ack->rev < feed->acked_rev || ack->rev > feed->high.rev)
         return;
     bool progress = ack->rev > feed->acked_rev || feed->timeouts > 8;
+    bool timed_from_newest = awaits_pause(session);
     feed->open = true;
     feed->acked_rev = ack->rev;
     if (progress)
@@ -141,7 +147,7 @@ void cs_feed_acknowledge(cs_session *session, const cs_message *ack) {
         feed->resend_us = feed->copy_us = CS_NEVER;
         return;
     }
-    if (progress)
+    if (progress && !timed_from_newest)
         arm_resend(session);
     bool resent_lately = now_us - feed->rewound_us < session->round_trip_us + CS_COPY_GAP_US;
     if (ack->rev > feed->sent.rev || (ack->flags & CS_MISSING && !resent_lately))
@@ -269,7 +275,8 @@ int64_t cs_feed_serve(cs_session *session) {
         feed->copies = CS_SPARE_COPIES;
         feed->copy_us = cs_earlier(feed->copy_us, now_us + CS_COPY_GAP_US);
     }
-    if (feed->high.rev > feed->acked_rev && feed->resend_us == CS_NEVER)
+    if ((feed->high.rev > feed->acked_rev && feed->resend_us == CS_NEVER) ||
+        (feed->high.rev > high_rev && awaits_pause(session)))
         arm_resend(session);
     int64_t due_us = cs_earlier(feed->resend_us, feed->copy_us);
     return feed->gate_us > now_us ? cs_earlier(due_us, feed->gate_us) : due_us;

@@ -106,6 +106,46 @@ TEST(spare_copies_are_sent_only_on_a_link_that_has_shown_loss) {
     }
 }
 
+static void count_acks(sim_game *game, int way, int lane, cs_bytes wire) {
+    cs_message message;
+    if (way == SIM_UP && lane == CS_LANE_FAST &&
+        cs_message_decode((cs_bytes){wire.data + 2, wire.size - 2}, &message) &&
+        message.type == CS_ACK)
+        ++*(uint32_t *)game->context;
+}
+
+TEST(a_viewer_on_a_clean_link_acknowledges_a_drag_about_once_a_second_at_most) {
+    sim_game *director = open_show(7, false);
+    sim_game *viewer = settled(JOIN(director->world, .path = FAR));
+    uint64_t rev = viewer->status.rev;
+    uint32_t acks = 0;
+    viewer->context = &acks;
+    viewer->on_send = count_acks;
+    director->on_frame = drag_yaw;
+    sim_run(viewer->world, 30);
+    director->on_frame = NULL;
+    assert_true(viewer->status.rev - rev > 850);
+    assert_between(acks, 10, 30);
+    close_show(viewer->world);
+}
+
+TEST(a_last_change_that_is_a_links_first_loss_is_sent_again_within_half_a_second) {
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        sim_game *director = open_show(seed, false);
+        sim_world *world = director->world;
+        sim_game *viewer = settled(JOIN(world, .path = FAR));
+        for (int i = 1; i <= 10; i++) {
+            set(director, CAMSYNC_YAW, i, NULL);
+            sim_run(world, 0.1);
+        }
+        uint64_t rev = viewer->status.rev;
+        viewer->path.lose_next[SIM_DOWN] = 1;
+        set(director, CAMSYNC_YAW, 90, NULL);
+        run_until(world, viewer->status.rev > rev && shown(viewer, CAMSYNC_YAW) > 10, 0.6);
+        close_show(world);
+    }
+}
+
 TEST(with_the_last_three_datagrams_of_a_drag_lost_the_final_value_shows_within_1_s) {
     double worst = 0;
     for (uint64_t seed = 1; seed <= 40; seed++) {
@@ -200,6 +240,9 @@ int main(void) {
         cmocka_unit_test(at_10_percent_loss_99_percent_of_single_changes_arrive_within_150_ms),
         cmocka_unit_test(at_10_percent_loss_99_percent_of_a_drag_arrives_within_150_ms),
         cmocka_unit_test(spare_copies_are_sent_only_on_a_link_that_has_shown_loss),
+        cmocka_unit_test(a_viewer_on_a_clean_link_acknowledges_a_drag_about_once_a_second_at_most),
+        cmocka_unit_test(
+            a_last_change_that_is_a_links_first_loss_is_sent_again_within_half_a_second),
         cmocka_unit_test(
             with_the_last_three_datagrams_of_a_drag_lost_the_final_value_shows_within_1_s),
         cmocka_unit_test(no_viewer_shows_an_older_value_after_a_newer_one),
