@@ -13,11 +13,11 @@ from pathlib import Path
 
 from audience import Site, wait_until_level
 from cues import cue, write_lines
-from programs import BUILD, Daemon
+from programs import BUILD
 from running import running
-from web import HTTP, metrics
+from web import metrics
 
-RATE, SECONDS, EDGES, CROWD, PLAYERS = 30, 10, 3, 500, 16
+RATE, SECONDS, EDGES, CROWD = 30, 10, 3, 500
 CHANGES = RATE * SECONDS
 
 
@@ -85,25 +85,6 @@ def hops(daemons, sheet):
     return sorted(times[rev] - arrivals[0][rev] for times in arrivals[1:] for rev in times)
 
 
-def print_session(folder, sheet):
-    """One daemon with no NATS, as beside a game server."""
-    daemon, crowd = Daemon(folder / "alone", *HTTP), Crowd()
-    try:
-        for _ in range(PLAYERS):
-            crowd.add(daemon)
-        crowd.settle()
-        cpu, sent = cpu_seconds(daemon), metrics(daemon)["camsync_sent_bytes_total"]
-        crowd.watch(daemon, sheet)
-        cpu = cpu_seconds(daemon) - cpu
-        sent = metrics(daemon)["camsync_sent_bytes_total"] - sent
-        print(f"A daemon alone, with {PLAYERS} viewers: {private_megabytes(daemon):.1f} MB; and a "
-              f"change costs {cpu * 1e6 / CHANGES:.0f} µs, "
-              f"{(daemon.data / 'default.camlog').stat().st_size / CHANGES:.0f} bytes of log and "
-              f"{sent / CHANGES / PLAYERS:.0f} bytes of UDP payload to each viewer.")
-    finally:
-        daemon.finish()
-
-
 def print_work(site, origin, edges, crowd, each, sheet):
     while len(crowd.clients) < each * EDGES:
         for edge in edges:
@@ -128,7 +109,6 @@ def main(folder):
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     sheet = write_lines(folder / "drag", *(cue(n / RATE, yaw=n / 3, blend=1 / RATE, ease="linear")
                                            for n in range(CHANGES)))
-    print_session(folder, sheet)
     with Site(folder, "-js") as site:
         origin, edges, crowd = site.origin(), [site.edge() for _ in range(EDGES)], Crowd()
         origin.run("set", "main")
