@@ -4,7 +4,7 @@ import { attempt } from './panels/notices';
 import type { Show } from './show';
 
 /** A wheel or a key has no end of its own, so its hold ends after this much rest. */
-const REST_MS = 400;
+export const REST_MS = 400;
 /** Scaling could never leave a distance of 0. */
 const NEAREST_METRES = 0.05;
 
@@ -37,7 +37,7 @@ export class Hand {
     this.camera = camera;
     this.movedAt = performance.now();
     this.values.set(param, value);
-    this.drag(camera, () => this.show.writer().stage(camera, param, value.toFixed(6)));
+    this.drag(camera, () => this.show.editor(camera).stage(camera, param, value.toFixed(6)));
   }
 
   /** Each frame. */
@@ -52,7 +52,7 @@ export class Hand {
     if (this.denied) return;
     this.denied = !attempt(() => {
       stage?.();
-      this.show.writer().drag(camera);
+      this.show.editor(camera).drag(camera);
     });
   }
 
@@ -66,7 +66,7 @@ export class Hand {
 
   /** A turret or a rail camera has its place given, so it is aimed and zoomed where it stands. */
   private mounted(camera: string): boolean {
-    const mode = this.show.shown.current(camera, C.CAMSYNC_MODE);
+    const mode = this.show.editor(camera).current(camera, C.CAMSYNC_MODE);
     return mode === C.CAMSYNC_MODE_TURRET || mode === C.CAMSYNC_MODE_RAIL;
   }
 
@@ -81,8 +81,8 @@ export class Hand {
 
   /** Makes the subject `factor` times as large, by whichever parameter has a say in that. */
   zoom(camera: string, factor: number): void {
-    const fit = this.show.shown.current(camera, C.CAMSYNC_FIT);
     const mounted = this.mounted(camera);
+    const fit = this.show.shown.current(camera, C.CAMSYNC_FIT);
     if (fit === C.CAMSYNC_FIT_ZOOM || (fit === C.CAMSYNC_FIT_MOVE && !mounted))
       this.adjust(camera, C.CAMSYNC_FRAME, (frame) => frame * factor);
     else if (mounted) this.adjust(camera, C.CAMSYNC_FOV, (fov) => fov / factor);

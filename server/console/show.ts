@@ -81,7 +81,11 @@ export class Show {
 
   /** The camera in the preview and under the controls. */
   get selected(): Camera | undefined {
-    return this.cameras.find((camera) => camera.name === this.chosen) ?? this.program;
+    return this.named(this.chosen) ?? this.program;
+  }
+
+  named(name: string): Camera | undefined {
+    return this.cameras.find((camera) => camera.name === name);
   }
 
   select(camera: string): void {
@@ -191,8 +195,15 @@ export class Show {
     return this.live;
   }
 
+  /** The live client, if `camera` may be changed. Setting one that has gone would make it again. */
+  editor(camera: string): Client {
+    const client = this.writer();
+    if (!this.named(camera)) throw new Refusal(`the camera “${camera}” has gone, so that change was dropped`);
+    return client;
+  }
+
   set(camera: string, param: number, text: string): void {
-    this.writer().stage(camera, param, text);
+    this.editor(camera).stage(camera, param, text);
     this.live.commit();
   }
 
@@ -202,7 +213,7 @@ export class Show {
 
   /** A new camera is a copy of `from`, or else follows the first player on the roster. */
   add(name: string, from?: string): void {
-    if (this.cameras.some((camera) => camera.name === name)) throw new Refusal(`there is already a camera "${name}"`);
+    if (this.named(name)) throw new Refusal(`there is already a camera "${name}"`);
     const [first] = this.roster.keys();
     if (from === undefined) this.writer().stage(name, C.CAMSYNC_TARGET, String(first ?? 'none'));
     else this.writer().stageCopy(name, from);

@@ -21,7 +21,9 @@ export interface Context {
   show: Show;
   hand: Hand;
   param: Param;
-  /** Sets the parameter on the selected camera. */
+  /** The camera under the controls, which does not change in the middle of an edit. */
+  camera: () => string;
+  /** Sets the parameter on that camera. */
   set: (text: string) => void;
 }
 
@@ -67,7 +69,7 @@ function typedNumber({ element }: Box): string {
   return element.value.replace(',', '.');
 }
 
-function number({ show, hand, param, set }: Context): Control {
+function number({ show, hand, param, camera, set }: Context): Control {
   const span = param.fader_max - param.fader_min;
   const step = param.type === C.CS_TYPE_INTEGER ? 1 : 10 ** Math.floor(Math.log10(span / 90));
   const slider = make('input', {
@@ -90,13 +92,12 @@ function number({ show, hand, param, set }: Context): Control {
         sliding = false;
       };
   // A value with nothing in between would restart a blend of whole rigs at every step of a drag.
-  if (param.eased)
-    slider.oninput = () => show.selected && hand.move(show.selected.name, param.id, slider.valueAsNumber);
+  if (param.eased) slider.oninput = () => hand.move(camera(), param.id, slider.valueAsNumber);
   else slider.onchange = () => attempt(() => set(slider.value));
   return {
     elements: [slider, make('span', { className: 'amount' }, typed.element, make('i', {}, unitOf(param)))],
-    refresh(camera) {
-      const [value = 0] = show.shown.goal(camera, param.id);
+    refresh(name) {
+      const [value = 0] = show.shown.goal(name, param.id);
       if (!sliding) slider.valueAsNumber = value;
       typed.show(numberText(sliding ? slider.valueAsNumber : value));
       const share = (at: number): number => (100 * (at - param.fader_min)) / span;

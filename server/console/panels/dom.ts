@@ -24,6 +24,11 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+/** A text box or a menu, where a letter or a digit has a meaning of its own. */
+export function takesKeys(element: EventTarget | null): element is HTMLElement {
+  return element instanceof HTMLElement && element.matches('select, input:not([type=range], [type=checkbox])');
+}
+
 /** Leaves equal text alone, so that a screen reader does not say it again. */
 export function write(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;

@@ -1,10 +1,12 @@
 // The selected camera's controls, in the groups and order of the parameter table.
 import type { Hand } from '../hand';
 import * as C from '../library/abi';
+import type { Camera } from '../library/client';
 import type { Param } from '../library/table';
 import type { Show } from '../show';
 import { type Control, controlFor, defaultText, labelOf, unitOf } from './controls';
 import { capital, make, part, say, write } from './dom';
+import { Editing } from './editing';
 import { attempt, button } from './notices';
 import { heldElsewhere, holdText, onAir } from './tally';
 
@@ -33,7 +35,8 @@ function helpOf(param: Param): string {
 export class Inspector {
   private readonly groups: Group[];
   private readonly breakHold = button('#break-hold', () => this.show.writer().breakHold(this.camera));
-  /** The camera whose values are on show, which is the one that typing is meant for. */
+  private readonly editing = new Editing(part('#controls'));
+  /** The camera whose values are on show, and which every edit goes to. It stays until an edit is over. */
   private camera = '';
   private help = '';
 
@@ -61,7 +64,7 @@ export class Inspector {
 
   private makeRow(param: Param): Row {
     const set = (text: string): void => this.show.set(this.camera, param.id, text);
-    const control = controlFor({ show: this.show, hand: this.hand, param, set });
+    const control = controlFor({ show: this.show, hand: this.hand, param, set, camera: () => this.camera });
     const id = `param-${param.name}`;
     const label = labelOf(param.name);
     const reset = make(
@@ -84,19 +87,28 @@ export class Inspector {
   }
 
   refresh(): void {
-    const { selected } = this.show;
+    const edited = this.editing.element;
+    if (!edited) this.camera = this.show.selected?.name ?? '';
+    const camera = this.show.named(this.camera);
     const obstacle = this.show.obstacle();
-    this.camera = selected?.name ?? '';
-    write(part('#inspected'), selected?.name ?? 'No camera');
-    say(part('#inspected-tally'), !selected ? '' : onAir(selected) ? 'On air' : 'Preview');
-    part('#inspected-tally').dataset.tone = onAir(selected) ? 'air' : 'good';
+    this.refreshHeading(camera);
     write(part('#help'), this.help || (obstacle ? `${capital(obstacle)}.` : HINT));
-    part('#hold').hidden = !heldElsewhere(selected);
-    write(part('#hold span'), holdText(selected));
+    part('#hold').hidden = !heldElsewhere(camera);
+    write(part('#hold span'), holdText(camera));
     this.breakHold.hidden = Boolean(this.show.obstacle(C.CAMSYNC_ROLE_DIRECTOR));
-    part('#controls').classList.toggle('vacant', !selected);
-    if (!selected) return;
-    for (const group of this.groups) this.refreshGroup(group, Boolean(obstacle) || heldElsewhere(selected));
+    part('#controls').classList.toggle('vacant', !this.camera);
+    if (!camera) return;
+    const locked = Boolean(obstacle) || heldElsewhere(camera);
+    // Locking a box would take its focus, and the rest of the number would be cuts.
+    for (const group of this.groups) this.refreshGroup(group, locked && !group.fields.contains(edited ?? null));
+  }
+
+  private refreshHeading(camera: Camera | undefined): void {
+    const previewed = camera === this.show.selected ? 'Preview' : '';
+    const [tally, tone] = !camera ? ['Removed', 'warn'] : onAir(camera) ? ['On air', 'air'] : [previewed, 'good'];
+    write(part('#inspected'), this.camera || 'No camera');
+    say(part('#inspected-tally'), this.camera && tally);
+    part('#inspected-tally').dataset.tone = tone;
   }
 
   private refreshGroup({ fields, count, rows }: Group, locked: boolean): void {

@@ -1,5 +1,5 @@
 // A large picture that can be grabbed: by mouse, wheel, one or two fingers, or keys.
-import type { Hand } from '../hand';
+import { type Hand, REST_MS } from '../hand';
 import type { Camera } from '../library/client';
 import { ASPECT, type Show } from '../show';
 import type { Picture } from '../stage/painter';
@@ -26,8 +26,9 @@ export class Monitor {
   readonly element: HTMLElement;
   private readonly canvas: HTMLCanvasElement;
   private readonly pointers = new Map<number, PointerEvent>();
-  /** It stays the same through a drag, even if a take changes what the monitor shows. */
+  /** It stays the same through a gesture, even if the monitor comes to show another camera. */
   private grabbed: string | undefined;
+  private nudgedAt = -Infinity;
   private moved = false;
 
   constructor(
@@ -91,23 +92,31 @@ export class Monitor {
     if (this.pointers.delete(event.pointerId) && !this.pointers.size) this.hand.letGo();
   }
 
+  /** Turns of the wheel with no rest between them are one gesture, and so is a key held down. */
+  private nudged({ timeStamp }: Event, repeat = false): string | undefined {
+    if (!repeat && !this.pointers.size && timeStamp - this.nudgedAt > REST_MS) this.grabbed = this.camera?.name;
+    this.nudgedAt = timeStamp;
+    return this.grabbed;
+  }
+
   private wheel(event: WheelEvent): void {
-    const { camera } = this;
+    const camera = this.nudged(event);
     if (!camera || this.show.obstacle()) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? WHEEL_LINE_PIXELS : 1);
-    attempt(() => this.hand.zoom(camera.name, 2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE)));
+    attempt(() => this.hand.zoom(camera, 2 ** (-pixels / WHEEL_PIXELS_TO_DOUBLE)));
   }
 
   private key(event: KeyboardEvent): void {
-    const { camera } = this;
     const arrow = ARROWS[event.key];
     const zoom = ZOOMS[event.key];
-    if (!camera || event.ctrlKey || event.metaKey || event.altKey || !(arrow ?? zoom)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || !(arrow ?? zoom)) return;
+    const camera = this.nudged(event, event.repeat);
+    if (!camera) return;
     event.preventDefault();
     const degrees = KEY_DEGREES * (event.shiftKey ? 5 : 1);
-    if (arrow) attempt(() => this.hand.orbit(camera.name, degrees * arrow[0], degrees * arrow[1]));
-    if (zoom) attempt(() => this.hand.zoom(camera.name, zoom));
+    if (arrow) attempt(() => this.hand.orbit(camera, degrees * arrow[0], degrees * arrow[1]));
+    if (zoom) attempt(() => this.hand.zoom(camera, zoom));
   }
 }
 
