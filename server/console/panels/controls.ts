@@ -40,20 +40,18 @@ interface Box {
   show(text: string): void;
 }
 
-/** A text box that is left alone while someone types in it. Escape gives the typing up. */
+/** A text box that is left alone while someone types in it. Leaving it accepts the typing, but for Escape. */
 function box(label: string, accept: () => void): Box {
   const element = make('input', { ariaLabel: label, autocomplete: 'off', spellcheck: false });
   let typing = false;
   element.oninput = () => (typing = true);
   element.onfocus = () => element.select();
-  const finish = (): void => {
+  element.onblur = () => {
     if (typing) attempt(accept);
     typing = false;
   };
-  element.onblur = finish;
   element.onkeydown = ({ key }) => {
     if (key === 'Escape') typing = false;
-    if (key === 'Enter') finish();
   };
   const show = (text: string): void => {
     if (!typing && element.value !== text) element.value = text;

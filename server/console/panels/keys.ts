@@ -2,7 +2,7 @@
 import { Refusal } from '../library/wasm';
 import type { Show } from '../show';
 import { openDialog } from './dialogs';
-import { make, part } from './dom';
+import { make, part, takesKeys } from './dom';
 import { attempt, button } from './notices';
 import { NUMBERED_CAMERAS } from './wall';
 
@@ -27,13 +27,10 @@ const OTHERS = [
   [', and .', 'Preview the previous or next camera'],
   ['Arrows, + and −', 'On a monitor: orbit and zoom'],
   ['Arrows', 'On a slider or the timeline: move it'],
+  ['Enter', 'Accept a text box and leave it'],
   ['Esc', 'Leave a text box or a menu'],
 ];
 const STEPS: Record<string, number> = { ',': -1, '.': 1 };
-
-function takesText(element: EventTarget | null): element is HTMLElement {
-  return element instanceof HTMLInputElement && element.type !== 'range' && element.type !== 'checkbox';
-}
 
 /** By the key's place, since Shift and the keyboard's layout change what it types. */
 function cameraIndex({ code, key }: KeyboardEvent): number | undefined {
@@ -54,12 +51,21 @@ function actionOf(show: Show, event: KeyboardEvent): (() => void) | undefined {
     };
   if (step && selected)
     return () => show.select(cameras.at((cameras.indexOf(selected) + step) % cameras.length)?.name ?? '');
-  // In a menu, a letter finds an entry.
-  const pressed =
-    event.target instanceof HTMLSelectElement
-      ? undefined
-      : BUTTONS.find(([key]) => key.toLowerCase() === event.key.toLowerCase());
+  const pressed = BUTTONS.find(([key]) => key.toLowerCase() === event.key.toLowerCase());
   return pressed && (() => part(pressed[1]).click());
+}
+
+/** A menu keeps the keys only if the keyboard reached it. Gives a test for one that a pointer did. */
+function watchMenus(): (element: EventTarget | null) => boolean {
+  let clicked: EventTarget | null = null;
+  const wasClicked = (element: EventTarget | null): element is HTMLSelectElement =>
+    element instanceof HTMLSelectElement && element === clicked;
+  addEventListener('pointerdown', ({ target }) => {
+    clicked = target instanceof HTMLLabelElement ? target.control : target;
+  });
+  addEventListener('focusin', ({ target }) => target !== clicked && (clicked = null));
+  addEventListener('change', ({ target }) => wasClicked(target) && target.blur(), { capture: true });
+  return wasClicked;
 }
 
 export function listenToKeys(show: Show): void {
@@ -68,6 +74,7 @@ export function listenToKeys(show: Show): void {
     ...rows.flatMap(([key = '', meaning = '']) => [make('dt', {}, make('kbd', {}, key)), make('dd', {}, meaning)]),
   );
   button('#open-keys', () => openDialog('#keys'));
+  const wasClicked = watchMenus();
   addEventListener('keydown', (event) => {
     const { target } = event;
     if (
@@ -78,8 +85,9 @@ export function listenToKeys(show: Show): void {
       document.querySelector('dialog[open]')
     )
       return;
-    if (event.key === 'Escape' && (takesText(target) || target instanceof HTMLSelectElement)) target.blur();
-    const action = takesText(target) ? undefined : actionOf(show, event);
+    const action = takesKeys(target) && !wasClicked(target) ? undefined : actionOf(show, event);
+    const done = event.key === 'Escape' || (event.key === 'Enter' && target instanceof HTMLInputElement);
+    if (takesKeys(target) && (done || action) && !event.isComposing) target.blur();
     if (!action) return;
     event.preventDefault();
     if (!event.repeat || event.key in STEPS) attempt(action);
