@@ -1,5 +1,6 @@
 // A camera held from this page, by a slider, a drag, the wheel or the arrow keys.
 import * as C from './library/abi';
+import { withinRange } from './library/table';
 import { attempt } from './panels/notices';
 import type { Show } from './show';
 
@@ -61,7 +62,7 @@ export class Hand {
     if (!param) return;
     const kept = this.camera === camera ? this.values.get(id) : undefined;
     const value = change(kept ?? this.show.shown.current(camera, id));
-    this.move(camera, id, param.type === C.CS_TYPE_TURN ? value : Math.max(param.min, Math.min(value, param.max)));
+    this.move(camera, id, withinRange(param, value));
   }
 
   /** A turret or a rail camera has its place given, so it is aimed and zoomed where it stands. */

@@ -1,5 +1,5 @@
 // The parameter table and the names of choices, as the library has them.
-import type { Structs } from './abi';
+import { CS_TYPE_TURN, type Structs } from './abi';
 import { type Library, list } from './wasm';
 
 export type Param = Structs['cs_wasm_param'] & { choices: string[] };
@@ -8,6 +8,11 @@ export interface Table {
   params: Param[];
   eases: string[];
   roles: string[];
+}
+
+/** A turn has no ends. */
+export function withinRange({ type, min, max }: Param, value: number): number {
+  return type === CS_TYPE_TURN ? value : Math.max(min, Math.min(value, max));
 }
 
 export function readTable(library: Library): Table {

@@ -1,7 +1,7 @@
 // One control for each type of parameter. A new row of the table needs nothing here.
 import type { Hand } from '../hand';
 import * as C from '../library/abi';
-import type { Param } from '../library/table';
+import { type Param, withinRange } from '../library/table';
 import type { Show } from '../show';
 import { question } from './dialogs';
 import { capital, fill, make } from './dom';
@@ -9,6 +9,15 @@ import { attempt } from './notices';
 
 const UNITS: Record<string, string> = { deg: '°', 'deg/s': '°/s' };
 const ANOTHER = '\n';
+/** In steps of a slider. */
+const NUDGES: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  ArrowRight: 1,
+  ArrowUp: 1,
+  PageDown: -10,
+  PageUp: 10,
+};
 
 export interface Control {
   /** The one that the label names comes first. */
@@ -92,6 +101,18 @@ function number({ show, hand, param, camera, set }: Context): Control {
   // A value with nothing in between would restart a blend of whole rigs at every step of a drag.
   if (param.eased) slider.oninput = () => hand.move(camera(), param.id, slider.valueAsNumber);
   else slider.onchange = () => attempt(() => set(slider.value));
+  // The slider's own keys would start from its thumb, which stops at the ends of the usual range.
+  slider.onkeydown = (event) => {
+    const steps = NUDGES[event.key];
+    if (!steps || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    attempt(() => {
+      const [from = 0] = show.editor(camera()).goal(camera(), param.id);
+      const value = withinRange(param, from + steps * step);
+      if (param.eased) hand.move(camera(), param.id, value);
+      else set(String(Number(value.toFixed(6))));
+    });
+  };
   return {
     elements: [slider, make('span', { className: 'amount' }, typed.element, make('i', {}, unitOf(param)))],
     refresh(name) {
