@@ -3,6 +3,7 @@ import { CAMSYNC_BONE, CAMSYNC_PLAYER_WARP } from '../library/abi';
 import type { Client, Player } from '../library/client';
 import type { Table } from '../library/table';
 import { type Library, Refusal } from '../library/wasm';
+import { asUtf8 } from './encoding';
 import { ball, runner } from './standins';
 import { readTrack } from './track';
 
@@ -87,7 +88,7 @@ export class Cast {
   async load(file: File, id: bigint): Promise<bigint[]> {
     try {
       if (file.size > FILE_MAX_MIB << 20) throw new Refusal(`the limit is ${FILE_MAX_MIB} MiB`);
-      const bytes = new Uint8Array(await file.arrayBuffer());
+      const bytes = asUtf8(new Uint8Array(await file.arrayBuffer()));
       const text = new TextDecoder().decode(bytes);
       const isClip = /\.bvh$/i.test(file.name) || /^\s*HIERARCHY/i.test(text);
       return this.adopt(file.name, isClip ? new Map([[id, this.readClip(bytes)]]) : this.readTrack(text));
