@@ -1,5 +1,5 @@
 // Says what the pictures show in place of the game, and takes BVH clips and tracks.
-import { CAMSYNC_TARGET } from '../library/abi';
+import { CAMSYNC_GROUP, CAMSYNC_TARGET } from '../library/abi';
 import type { Show } from '../show';
 import { find, part, write } from './dom';
 import { attempt, button, notify } from './notices';
@@ -27,14 +27,18 @@ export class Performers {
     document.body.classList.toggle('dropping', over);
   }
 
-  /** The first clip goes to the selected camera's target, and any others to the next players. */
+  /** Clips go to the selected camera's group or target, then to other players. Only a target may be a ball. */
   private load(files: File[]): void {
     const { show } = this;
-    const target = show.selected ? show.shown.players(show.selected.name, CAMSYNC_TARGET) : [];
-    const ids = [...new Set([...target, ...show.cast.ids, ...files.map((_, index) => BigInt(index + 1))])];
+    const { selected, cast } = show;
+    const players = (param: number): bigint[] => (selected ? show.shown.players(selected.name, param) : []);
+    const group = players(CAMSYNC_GROUP);
+    const spare = Array.from({ length: files.length + cast.balls.size }, (_, index) => BigInt(index + 1));
+    const people = [...group, ...cast.ids, ...spare].filter((id) => !cast.balls.has(id));
+    const ids = [...new Set([...(group.length ? [] : players(CAMSYNC_TARGET)), ...people])];
     files.forEach((file, index) =>
       attempt(async () => {
-        const played = await show.cast.load(file, ids[index] ?? 1n);
+        const played = await cast.load(file, ids[index] ?? 1n);
         const who = played.length > 4 ? `${played.length} players` : played.map((id) => show.playerName(id)).join(', ');
         notify(`${file.name} now plays ${who}, on this page only`);
       }),

@@ -27,7 +27,7 @@ export class Cast {
   /** As last performed for the monitors. */
   players: Player[] = [];
   ids: bigint[] = [];
-  private balls = new Set<bigint>();
+  balls = new Set<bigint>();
   private throwers: bigint[] = [];
   private readonly recordings = new Map<bigint, Recording>();
   private readonly performances = new WeakMap<Client, Performance>();
