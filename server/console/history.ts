@@ -29,6 +29,7 @@ export class History {
   rev = 0n;
   time = 0;
   private seenRev = 0n;
+  private markNumber = 0;
   private fetching: Promise<void> | undefined;
   private hasCamera = false;
   private forgotten = false;
@@ -41,6 +42,11 @@ export class History {
   /** Keeps a fetch still under way from replacing another room's log. */
   forget(): void {
     this.forgotten = true;
+  }
+
+  /** Never the same twice, even before the last mark has come back from the daemon. */
+  nextMarkNumber(): number {
+    return (this.markNumber = Math.max(this.markNumber, this.marks.size) + 1);
   }
 
   watch(status: Status, events: RoomEvent[]): void {

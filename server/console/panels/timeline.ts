@@ -1,9 +1,8 @@
 // The room's log: scrub, play, return to live, mark, and download.
 import { askRoom } from '../login';
 import type { Show } from '../show';
-import { question } from './dialogs';
 import { clockText, find, make, part, write } from './dom';
-import { attempt, button } from './notices';
+import { attempt, button, notify } from './notices';
 import { Ruler, type Stretch } from './ruler';
 
 const BACK_SECONDS = 5;
@@ -22,7 +21,8 @@ export class Timeline {
   private readonly back = button('#back', () => this.show.seek(this.show.time - BACK_SECONDS));
   private readonly play = button('#play', () => this.togglePause());
   private readonly live = button('#live', () => this.show.goLive());
-  private readonly mark = button('#mark', () => this.askMark());
+  private readonly mark = button('#mark', () => this.markNow());
+  private readonly markName = find('#mark-name', HTMLInputElement);
   private readonly download = button('#download', () => this.saveCues());
   /** The stretch stands still under a finger. */
   private scrubbed: Stretch | undefined;
@@ -72,10 +72,12 @@ export class Timeline {
     else this.pauseAt(this.show.time);
   }
 
-  private askMark(): void {
-    question('Name of the mark', 'Mark now', `mark ${this.show.history.marks.size + 1}`, (name) =>
-      this.show.writer().mark(name),
-    );
+  /** The log cannot be changed in the past, so nothing is asked first. */
+  private markNow(): void {
+    const { history } = this.show;
+    const name = this.markName.value.trim() || `mark ${history.nextMarkNumber()}`;
+    this.show.writer().mark(name);
+    notify(`Marked “${name}”`);
   }
 
   private async saveCues(): Promise<void> {
