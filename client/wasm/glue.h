@@ -42,6 +42,18 @@ CAMSYNC_API int32_t cs_wasm_tape_load(void *bytes, uint32_t size);
 CAMSYNC_API int32_t cs_wasm_tape_next(cs_wasm_cue *cue);
 CAMSYNC_API camsync_client *cs_wasm_tape_replay(void);
 
+/* queue.c: the changes that have been stored and have yet to take effect. */
+typedef struct cs_wasm_change {
+    int32_t kind;
+    uint64_t rev, mask;
+    double stored, time, blend;
+    char name[CAMSYNC_NAME_SIZE];
+} cs_wasm_change;
+
+/* Soonest first. CS_E_NOT_FOUND past the last. */
+CAMSYNC_API int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index,
+                                     cs_wasm_change *change);
+
 /* motion.c. Those that make a motion give NULL on failure. */
 CAMSYNC_API cs_motion *cs_wasm_motion_from_bvh(const void *text, uint32_t size);
 CAMSYNC_API cs_motion *cs_wasm_motion_create(void);

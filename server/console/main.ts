@@ -10,6 +10,7 @@ import { Inspector } from './panels/inspector';
 import { listenToKeys } from './panels/keys';
 import { attempt } from './panels/notices';
 import { Performers } from './panels/performers';
+import { Schedule } from './panels/schedule';
 import { Timeline } from './panels/timeline';
 import { Wall } from './panels/wall';
 import { Show } from './show';
@@ -40,6 +41,7 @@ class Console {
       this.wall,
       new Performers(show),
       new Inspector(show, this.hand),
+      new Schedule(show),
       new Timeline(show),
     ];
     listenToKeys(show);

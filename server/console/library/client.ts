@@ -8,6 +8,7 @@ export type Status = Structs['camsync_status'];
 export type Player = Structs['camsync_player'];
 export type Rail = Structs['camsync_rail_info'];
 export type RoomEvent = Structs['camsync_event'];
+export type Change = Structs['cs_wasm_change'];
 export type Blend = Partial<Structs['camsync_blend']>;
 
 export interface Peer {
@@ -77,6 +78,13 @@ export class Client {
   rails(): Rail[] {
     return list((index) =>
       this.library.read('camsync_rail_info', (at) => this.c.camsync_rail_at(this.handle, index, at)),
+    );
+  }
+
+  /** The changes that have yet to take effect, soonest first. */
+  queue(): Change[] {
+    return list((index) =>
+      this.library.read('cs_wasm_change', (at) => this.c.cs_wasm_queue_at(this.handle, index, at)),
     );
   }
 
@@ -159,6 +167,10 @@ export class Client {
 
   remove(camera: string): void {
     this.check(this.c.camsync_remove(this.handle, camera));
+  }
+
+  cancel(rev: bigint): void {
+    this.check(this.c.camsync_cancel(this.handle, rev));
   }
 
   mark(name: string): void {
