@@ -6,10 +6,7 @@ export class Editing {
   private readonly pressed = new Map<number | string, Element>();
 
   constructor(private readonly panel: HTMLElement) {
-    panel.addEventListener('pointerdown', ({ pointerId, button, target }) => {
-      // A menu's list swallows the pointer's release.
-      if (!button && !takesKeys(target)) this.press(pointerId, target);
-    });
+    panel.addEventListener('pointerdown', ({ pointerId, button, target }) => !button && this.press(pointerId, target));
     panel.addEventListener('keydown', ({ key, target }) => /^(Arrow|Page)/.test(key) && this.press(key, target));
     for (const end of ['pointerup', 'pointercancel'] as const)
       addEventListener(end, ({ pointerId }) => this.pressed.delete(pointerId));
@@ -18,7 +15,8 @@ export class Editing {
   }
 
   private press(by: number | string, target: EventTarget | null): void {
-    if (target instanceof Element && !target.closest(':disabled')) this.pressed.set(by, target);
+    // A menu's list swallows the release, so a menu goes by its focus.
+    if (target instanceof Element && !target.closest('select, :disabled')) this.pressed.set(by, target);
   }
 
   /** The control being pressed, the box or menu that has the focus, or a question being answered. */
