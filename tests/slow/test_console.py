@@ -4,6 +4,7 @@ import fcntl
 import json
 import math
 import subprocess
+import time
 
 import pytest
 from selenium.webdriver import Keys
@@ -363,3 +364,255 @@ def test_a_bad_file_dropped_on_the_page_is_refused_with_its_line(page, daemon):
              """, '{"t":0,"player":1,"head":[0,1,0]}\n\n{"t":1,"hed":[]}')
     page.wait_text("#notices p", 'a.jsonl: line 3: unknown key "hed"')
     assert "Stand-in performers" in page.texts("#performers")[0]
+
+
+FOV_BOX = "[data-param=fov] .amount input"
+DROPPED = "The camera “side” has gone, so that change was dropped"
+
+
+def preview_side(page, daemon):
+    """With "main" on air. Gives that camera, as it should stay."""
+    open_on(page, daemon, "main", "side")
+    page.find(".tile[title=side]").click()
+    page.wait_text("#inspected", "side")
+    return camera(daemon)
+
+
+def remove_side(page, daemon):
+    daemon.run("remove", "side")
+    page.wait_text(".tile .name", "main")
+
+
+def settled(page, daemon):
+    """The room, once the daemon has all that the page has sent."""
+    until(lambda: page.run("return show.live.status().unsent") == 0, "the page's changes")
+    return daemon.get()
+
+
+def assert_dropped(page, daemon, main):
+    page.wait_text("#notices p", DROPPED)
+    page.wait_text("#inspected", "main")
+    assert settled(page, daemon)["cameras"] == {"main": main}
+
+
+def send_key(page, kind, name, **more):
+    page.driver.execute_cdp_cmd("Input.dispatchKeyEvent", {"type": kind, "key": name, **more})
+
+
+def hold(page, selector):
+    """Presses an element's middle, and gives a function that ends the drag to the left of that.
+    WebDriver's own actions lose a slider's grip between one call and the next."""
+    def mouse(kind, left=0):
+        page.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {
+            "type": kind, "x": x - left, "y": y, "button": "left", "clickCount": 1})
+
+    def finish():
+        mouse("mouseMoved", 100)
+        mouse("mouseReleased", 100)
+
+    x, y = page.run("""given[0].scrollIntoView({block: 'center'});
+                       const {x, y, width, height} = given[0].getBoundingClientRect();
+                       return [x + width / 2, y + height / 2]""", page.find(selector))
+    mouse("mousePressed")
+    mouse("mouseMoved", -10)
+    page.wait_text("#preview .flag", "Held by you")
+    return finish
+
+
+def test_a_number_being_typed_is_dropped_with_its_camera(page, daemon):
+    main = preview_side(page, daemon)
+    page.find(FOV_BOX).click()
+    page.press("1")
+    remove_side(page, daemon)
+    page.wait_text("#inspected, #inspected-tally", "side", "Removed")
+    page.press("5", Keys.ENTER)
+    assert_dropped(page, daemon, main)
+
+
+def test_an_answer_to_a_menus_question_is_dropped_with_its_camera(page, daemon):
+    main = preview_side(page, daemon)
+    Select(page.find("#param-target")).select_by_visible_text("Another id…")
+    remove_side(page, daemon)
+    answer(page, "9")
+    page.wait_text("#question .problem", DROPPED)
+    assert settled(page, daemon)["cameras"] == {"main": main}
+
+
+@pytest.mark.parametrize("grabbed", ["#param-fov", "#preview canvas"])
+def test_a_drag_is_dropped_with_its_camera(page, daemon, grabbed):
+    main = preview_side(page, daemon)
+    finish = hold(page, grabbed)
+    page.run("show.live.remove('side')")  # nobody else may, during a hold
+    page.wait_text(".tile .name", "main")
+    finish()
+    assert_dropped(page, daemon, main)
+
+
+def test_a_drag_keeps_its_camera_when_another_is_previewed(page, daemon):
+    main = preview_side(page, daemon)
+    finish = hold(page, "#param-fov")
+    page.press(".")
+    page.wait_text("#preview .name, #inspected", "main", "side")
+    finish()
+    until(lambda: camera(daemon, "side")["fov"] == 10, "the drag")
+    page.wait_text("#inspected", "main")
+    assert camera(daemon) == main
+
+
+@pytest.mark.parametrize("focused, param, wanted", [("#param-fov", "fov", 58),
+                                                    ("#preview", "yaw", 6)])
+def test_a_key_held_down_keeps_its_camera(page, daemon, focused, param, wanted):
+    main = preview_side(page, daemon)
+    page.run("document.querySelector(given[0]).focus()", focused)
+    send_key(page, "keyDown", "ArrowLeft")
+    page.press(".")
+    page.wait_text("#preview .name", "main")
+    until(lambda: camera(daemon, "side") != main, "the first step")
+    send_key(page, "keyDown", "ArrowLeft", autoRepeat=True)
+    send_key(page, "keyUp", "ArrowLeft")
+    until(lambda: camera(daemon, "side")[param] == wanted, "both steps")
+    assert camera(daemon) == main
+
+
+def test_a_turning_wheel_keeps_its_camera(page, daemon):
+    def turn(at):
+        page.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {
+            "type": "mouseWheel", "x": box["x"] + 20, "y": box["y"] + 20, "deltaX": 0,
+            "deltaY": 600, "timestamp": at})
+
+    main = preview_side(page, daemon)
+    box, start = page.find("#preview canvas").rect, time.time()
+    turn(start)
+    until(lambda: camera(daemon, "side")["distance"] == 5, "the first turn")
+    page.press(".")
+    turn(start + 0.1)
+    until(lambda: camera(daemon, "side")["distance"] == 10, "the second turn")
+    assert camera(daemon) == main
+
+
+def test_the_rest_of_a_number_is_no_cut_when_someone_takes_hold(page, daemon):
+    open_on(page, daemon, "main", "side")
+    page.find(FOV_BOX).click()
+    page.press("3")
+    with subprocess.Popen([BUILD / "tests/cli_holder", daemon.address]) as holder:
+        page.wait_text(".tile .flag", "Held by Ada")
+        page.press("2")
+        typed = page.texts(FOV_BOX)
+        holder.terminate()
+    assert typed == ["32"] and settled(page, daemon)["program"] == "main"
+
+
+def test_a_digit_is_a_menus_own_unless_the_mouse_has_finished_with_it(page, daemon):
+    post(daemon, {"roster": 7, "name": "2nd violin"})
+    open_on(page, daemon, "main", "side")
+    page.find("#param-target").send_keys("2")
+    until(lambda: camera(daemon)["target"] == 7, "the menu's entry")
+    assert daemon.get()["program"] == "main"
+    page.actions().click(page.find("#param-bone")).perform()
+    page.press("2", Keys.DOWN, Keys.ENTER)  # in the open list
+    until(lambda: camera(daemon)["bone"] == "neck", "the choice")
+    assert daemon.get()["program"] == "main"
+    page.press("2")
+    page.wait_text("#program .name", "side")
+    page.actions().click(page.find("#param-bone")).perform()
+    page.press(Keys.ENTER)  # the same entry, so the menu reports no change
+    page.press("1")
+    page.wait_text("#program .name", "main")
+
+
+def test_enter_leaves_a_box_so_that_the_next_digit_cuts(page, daemon):
+    open_on(page, daemon, "main", "side")
+    page.find(FOV_BOX).click()
+    page.press("35", Keys.ENTER, "2")
+    page.wait_text("#program .name", "side")
+    page.find("#blend-seconds").send_keys(Keys.CONTROL, "a", Keys.NULL, "3", Keys.ENTER)
+    page.press("1")
+    page.wait_text("#program .name", "main")
+    assert camera(daemon)["fov"] == 35 and page.run("return show.blend.seconds") == 3
+
+
+def test_an_arrow_on_a_slider_steps_from_the_true_value(page, daemon):
+    daemon.run("set", "main", "distance=50", "shake_rate=100.25", "pitch=89.5")
+    open_on(page, daemon, "main")
+    page.run("for (const group of document.querySelectorAll('details')) group.open = true")
+    page.find("#param-distance").send_keys(Keys.LEFT, Keys.LEFT)
+    page.find("#param-shake_rate").send_keys(Keys.PAGE_UP, Keys.RIGHT)
+    page.find("#param-pitch").send_keys(Keys.UP)
+    until(lambda: camera(daemon)["pitch"] == 90, "the end of the range")
+    assert (camera(daemon)["distance"], camera(daemon)["shake_rate"]) == (49.8, 101.35)
+
+
+def test_scheduled_changes_count_down_and_can_be_cancelled(page, daemon):
+    for name in ("main", MARKUP):
+        post(daemon, {"camera": name, "set": {}})
+    page.open(daemon)
+    daemon.run("take", MARKUP, "--in", 600)
+    daemon.run("set", "main", "fov=30", "yaw=5", "--in", 300)
+    page.wait_text("#schedule bdi, #schedule small", "main", "yaw, fov", MARKUP, "")
+    first = page.texts("#schedule time")[0]
+    until(lambda: "04:00" < page.texts("#schedule time")[0] < first <= "05:01", "the countdown")
+    page.find("#schedule button").click()
+    page.wait_text("#schedule span", f"Cut to {MARKUP}")
+    assert [cue["take"] for cue in daemon.get()["scheduled"]] == [MARKUP]
+    daemon.run("take", MARKUP, "--in", 1)
+    page.wait_text("#program .name", MARKUP)
+    page.wait_text("#schedule h2", "1 scheduled")
+    page.find("#schedule button").click()
+    page.wait_text("#schedule")
+
+
+def test_cancel_is_offered_only_to_a_role_that_may(page, start_daemon, tmp_path):
+    key = make_key(tmp_path / "key")
+    daemon = start_daemon("--key", key, *HTTP)
+    director = ("--token", make_token(key, "director"))
+    daemon.run("set", "main", *director)
+    daemon.run("set", "main", "fov=30", "--in", 300, *director)
+    daemon.run("take", "main", "--blend", 1, "--in", 600, *director)
+    for role, offered in [("viewer", 0), ("operator", 1), ("director", 2)]:
+        page.open(daemon, token=make_token(key, role))
+        until(lambda: role in "".join(page.texts("#role")).lower(), "the role")
+        page.wait_text("#schedule span", "Set mainfov", "Blend to main")
+        assert len(page.texts("#schedule button")) == offered
+        assert len(page.texts("#schedule li:first-child button")) == min(offered, 1)
+
+
+def test_m_marks_at_once_with_a_number_or_the_name_given_beforehand(page, daemon):
+    open_on(page, daemon, "main")
+    page.press("m", "m")
+    page.find("#mark-name").send_keys("goal 1", Keys.ENTER)
+    before = settled(page, daemon)["time"]
+    page.press("m")
+    after = settled(page, daemon)["time"]
+    cues = json_lines(request(daemon, "/api/rooms/default/cues").data.decode())
+    assert [cue["mark"] for cue in cues[1:]] == ["mark 1", "mark 2", "goal 1"]
+    assert before <= cues[-1]["t"] <= after
+
+
+@pytest.mark.parametrize("name, write", [("play.jsonl", write_track), ("walk.txt", write_clip)])
+def test_a_utf16_file_plays_as_its_utf8_twin_does(page, daemon, tmp_path, name, write):
+    def load(path):
+        page.find("#file").send_keys(str(path))
+        until(lambda: path.name in page.texts("#performers")[0], path.name)
+        return page.run("""show.cast.perform(show.live, 1, true);
+                           return show.cast.players.map((player) => player.bones)""")
+
+    open_on(page, daemon, "main")
+    write(tmp_path / name)
+    text = (tmp_path / name).read_text(encoding="utf-8-sig")
+    wanted = load(tmp_path / name)
+    assert wanted
+    for encoding in ("utf-16-le", "utf-16-be"):
+        for mark in ("\ufeff", ""):
+            path = tmp_path / f"{encoding}-{len(mark)}-{name}"
+            path.write_bytes((mark + text).encode(encoding))
+            assert load(path) == wanted
+
+
+def test_a_clip_plays_a_member_of_the_selected_group_and_not_the_ball(page, daemon, tmp_path):
+    for player, name in enumerate(["Ball", "Ada", "Grace"], 1):
+        post(daemon, {"roster": player, "name": name})
+    daemon.run("set", "main", "target=1", "group=1,3")
+    open_on(page, daemon, "main")
+    write_clip(tmp_path / "walk.bvh")
+    page.find("#file").send_keys(str(tmp_path / "walk.bvh"))
+    page.wait_text("#notices p", "walk.bvh now plays Grace, on this page only")
