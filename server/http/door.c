@@ -61,6 +61,8 @@ static void rewrite(char *head, cs_writer *out) {
     for (size_t at = 0; at < path_end; at++)
         if (head[at] == '%')
             cs_write_raw(out, "%25", 3);
+        else if (head[at] == '+')
+            cs_write_raw(out, "%252B", 5);
         else if (head[at] == '.' && at && head[at - 1] == '/')
             cs_write_raw(out, "%252E", 5);
         else

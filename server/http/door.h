@@ -1,8 +1,8 @@
 /* Accepts connections, and holds each until the head of its request has come.
  *
  * libwebsockets decodes a path and then resolves the dots and slashes in it, which would turn the
- * room "a/../b" into the room "b". So the head is handed on with its path encoded once more, and a
- * connection carries one request.
+ * room "a/../b" into the room "b", and "a+b" into "a b". So the head is handed on with its path
+ * encoded once more, and a connection carries one request.
  */
 #ifndef CS_DOOR_H
 #define CS_DOOR_H

@@ -46,6 +46,17 @@ static int check_role(const cs_room *room, cs_role role, const cs_record *reques
     return CS_OK;
 }
 
+/* These act on the room as it is, so they cannot wait in its queue. */
+static int check_immediate(const cs_record *request, int64_t now_us, cs_error *error) {
+    const char *what = request->kind == CS_RESET    ? "a reset"
+                       : request->kind == CS_CANCEL ? "a cancel"
+                       : request->kind == CS_BREAK  ? "the breaking of a hold"
+                                                    : NULL;
+    if (what && request->time_us > (request->flags & CS_RELATIVE ? 0 : now_us))
+        return cs_fail(error, CS_E_INVALID, "%s cannot be scheduled: send it when it is due", what);
+    return CS_OK;
+}
+
 static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
                  cs_record *request, cs_error *error) {
     cs_journal *journal = &venue->journal;
@@ -97,6 +108,8 @@ int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin ori
     int result = cs_relay_check_writable(hub, error);
     if (!result)
         result = check_role(&venue->journal.room, grant->role, request, error);
+    if (!result)
+        result = check_immediate(request, cs_journal_time(&venue->journal, hub->now_us), error);
     if (!result)
         result = carry_out(hub, venue, grant, origin, request, receipt, error);
     cs_hub_count_refusal(hub, result);
