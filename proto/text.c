@@ -117,11 +117,11 @@ const char *cs_word_nearest(const char *text, const char *const *words) {
     if (!fold(text, folded))
         return NULL;
     const char *nearest = NULL;
-    size_t best = strlen(folded) / 2 + 2;
+    size_t most = strlen(folded) / 2, best = most + 1;
     for (; *words; words++) {
         size_t distance = edit_distance(folded, *words);
         if (strlen(folded) >= 3 && strstr(*words, folded))
-            distance = least(distance, 2);
+            distance = least(distance, least(most, 2));
         if (distance < best) {
             best = distance;
             nearest = *words;

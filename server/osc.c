@@ -1,5 +1,6 @@
 #include "server/osc.h"
 
+#include "proto/json/roster.h"
 #include "server/diagnostics.h"
 #include "server/filename.h"
 
@@ -37,6 +38,8 @@ typedef struct message {
     lo_arg **arguments;
 } message;
 
+static const cs_grant desk = {.name = "osc", .role = CS_ROLE_DIRECTOR};
+
 /* OSC has no replies, so the diagnostics are where a desk's mistakes show. */
 static void warn(cs_osc *self, const char *about, const cs_error *error) {
     uint64_t second = uv_now(self->socket.loop) / 1000;
@@ -48,7 +51,6 @@ static void warn(cs_osc *self, const char *about, const cs_error *error) {
 }
 
 static int submit(cs_osc *self, const char *room, cs_record *request, cs_error *error) {
-    static const cs_grant desk = {.name = "osc", .role = CS_ROLE_DIRECTOR};
     cs_receipt receipt;
     return cs_hub_submit(self->hub, &desk, room, request, &receipt, error);
 }
@@ -91,7 +93,20 @@ static int print_argument(const message *in, size_t index, char *text, size_t si
     return read_number(in, index, &number) ? snprintf(text, size, "%.17g", number) : -1;
 }
 
-static int value_as_given(const message *in, const cs_param *param, cs_value *value,
+static int value_from_text(cs_hub *hub, const char *room_name, const cs_param *param,
+                           const char *text, cs_value *value, cs_error *error) {
+    int status = cs_roster_value(NULL, param, text, value, error);
+    if (status != CS_E_NOT_READY)
+        return status;
+    cs_room room = {0};
+    int64_t time_us;
+    if (!(status = cs_hub_read(hub, &desk, room_name, &room, &time_us, error)))
+        status = cs_roster_value(&room, param, text, value, error);
+    cs_room_free(&room);
+    return status;
+}
+
+static int value_as_given(cs_hub *hub, const message *in, const cs_param *param, cs_value *value,
                           cs_error *error) {
     char text[TEXT_SIZE];
     double index;
@@ -109,7 +124,7 @@ static int value_as_given(const message *in, const cs_param *param, cs_value *va
             return cs_fail(error, CS_E_INVALID, "the value of %s is too long", param->name);
         text[used++] = in->types[i + 1] ? ',' : '\0';
     }
-    return cs_value_from_text(param, text, value, error);
+    return value_from_text(hub, in->segments[1], param, text, value, error);
 }
 
 static int value_from_fader(const message *in, const cs_param *param, cs_value *value,
@@ -137,7 +152,8 @@ static int set(cs_osc *self, const message *in, bool fader, cs_error *error) {
     const char *room = in->segments[1], *camera = in->segments[2];
     const cs_param *param = cs_param_by_name(in->segments[3], error);
     cs_value value;
-    if (!param || (fader ? value_from_fader : value_as_given)(in, param, &value, error))
+    if (!param || (fader ? value_from_fader(in, param, &value, error)
+                         : value_as_given(self->hub, in, param, &value, error)))
         return CS_E_INVALID;
     int64_t blend_us = fader && param->eased ? FADER_BLEND_US : 0;
     if (!self->change.mask || self->change.blend_us != blend_us || strcmp(room, self->room) != 0 ||

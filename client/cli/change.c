@@ -1,6 +1,8 @@
 /* The commands that change a live room. Each checks its input before it connects. */
 #include "client/cli/commands.h"
+#include "client/cli/input.h"
 #include "client/cli/session.h"
+#include "proto/json/roster.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -74,49 +76,6 @@ static const char *split(const char *argument, char left[CS_NAME_SIZE]) {
     return equals ? equals + 1 : NULL;
 }
 
-static bool names_players(const cs_param *param, const char *text) {
-    cs_value value;
-    return (param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP) &&
-           text[strspn(text, "0123456789,.+- ")] && cs_value_from_text(param, text, &value, NULL);
-}
-
-/* An exact name wins over one in another letter case. */
-static int find_player(const cs_room *room, const cs_param *param, const char *name, uint64_t *id) {
-    size_t matches = cs_parse_id(name, id);
-    for (int loosely = 0; loosely < 2 && !matches; loosely++)
-        for (const cs_roster_entry *entry = room->roster;
-             entry != room->roster + room->roster_count; entry++)
-            if (loosely ? cs_word_is(name, entry->name) : strcmp(name, entry->name) == 0) {
-                *id = entry->id;
-                matches++;
-            }
-    if (matches > 1)
-        return cs_complain(CS_BAD_INPUT, "%s: %zu players are named \"%s\"; give an id",
-                           param->name, matches, name);
-    if (!matches)
-        return cs_complain(
-            CS_BAD_INPUT, "%s cannot be \"%s\": it is neither a player id nor a name on the roster",
-            param->name, name);
-    return CS_DONE;
-}
-
-static int read_players(const cs_room *room, const cs_param *param, const char *text,
-                        cs_value *value) {
-    uint64_t ids[CS_GROUP_MAX];
-    size_t count = 0;
-    cs_error error;
-    for (const char *at = text;; at++) {
-        char name[2 * CS_NAME_SIZE];
-        size_t size = param->type == CS_TYPE_GROUP ? strcspn(at, ",") : strlen(at);
-        snprintf(name, sizeof name, "%.*s", (int)size, at);
-        if (find_player(room, param, name, &ids[count++ % CS_GROUP_MAX]))
-            return CS_BAD_INPUT;
-        if (!*(at += size))
-            break;
-    }
-    return cs_value_from_ids(param, ids, count, value, &error) ? bad(&error) : CS_DONE;
-}
-
 /* With no room, players given by name are passed over. */
 static int read_setting(const char *argument, const cs_room *room, cs_record *request) {
     char name[CS_NAME_SIZE];
@@ -129,16 +88,13 @@ static int read_setting(const char *argument, const cs_room *room, cs_record *re
     const cs_param *param = cs_param_by_name(name, &error);
     if (!param)
         return bad(&error);
-    if (!names_players(param, text)) {
-        if (cs_value_from_text(param, text, &value, &error))
-            return bad(&error);
-    } else if (!room) {
+    int status = cs_roster_value(room, param, text, &value, &error);
+    if (status == CS_E_NOT_READY)
         request->skipped = param->id;
-        return CS_DONE;
-    } else if (read_players(room, param, text, &value)) {
-        return CS_BAD_INPUT;
-    }
-    cs_record_set(request, param->id, &value);
+    else if (status)
+        return bad(&error);
+    else
+        cs_record_set(request, param->id, &value);
     return CS_DONE;
 }
 
@@ -147,6 +103,13 @@ static int read_settings(const cs_options *options, const cs_room *room, cs_reco
     request->skipped = 0;
     for (size_t i = 1; i < options->arguments.count && !status; i++)
         status = read_setting(options->arguments.word[i], room, request);
+    return status;
+}
+
+static int complete_set(const cs_options *options, const cs_room *room, cs_record *request) {
+    int status = read_settings(options, room, request);
+    if (!status && request->mask & CS_BIT(CS_RAIL))
+        cs_warn_of_missing_rail(room, request->values[CS_RAIL].name);
     return status;
 }
 
@@ -160,7 +123,10 @@ int cs_command_set(const cs_options *options) {
     int status = begin(options, CS_SET, "camera", 0, &request);
     if (!status)
         status = read_settings(options, NULL, &request);
-    return status ? status : deliver(options, &request, request.skipped ? read_settings : NULL);
+    if (status)
+        return status;
+    bool needs_room = request.skipped || request.mask & CS_BIT(CS_RAIL);
+    return deliver(options, &request, needs_room ? complete_set : NULL);
 }
 
 static int copy_settings(const cs_options *options, const cs_room *room, cs_record *request) {
@@ -185,8 +151,18 @@ int cs_command_take(const cs_options *options) {
     return deliver_named(options, CS_TAKE, "camera");
 }
 
+static int warn_if_on_air(const cs_options *options, const cs_room *room, cs_record *request) {
+    (void)options;
+    if (cs_room_camera(room, request->name) && !cs_room_can_remove(room, request->name))
+        cs_warn("camera \"%s\" is the program, and will stay unless another is taken by then",
+                request->name);
+    return CS_DONE;
+}
+
 int cs_command_remove(const cs_options *options) {
-    return deliver_named(options, CS_REMOVE, "camera");
+    cs_record request;
+    int status = begin(options, CS_REMOVE, "camera", 0, &request);
+    return status ? status : deliver(options, &request, request.time_us ? warn_if_on_air : NULL);
 }
 
 int cs_command_mark(const cs_options *options) {

@@ -106,14 +106,9 @@ static int load(cs_recording *recording) {
     if (!recording->memory.size)
         return cs_complain(CS_BAD_INPUT, "%s: not a camsync log, nor a cue sheet: it is empty",
                            recording->path);
-    cs_writer text = recording->memory;
-    cs_fault fault;
+    recording->sheet = recording->memory;
     recording->memory = (cs_writer){0};
-    status = narrow(&text);
-    if (!status && cs_sheet_read(cs_written(&text), &recording->memory, &fault))
-        status = cs_input_fault(recording->path, &fault);
-    cs_writer_free(&text);
-    return status;
+    return narrow(&recording->sheet);
 }
 
 static bool is_log_file(const cs_recording *recording) {
@@ -123,26 +118,41 @@ static bool is_log_file(const cs_recording *recording) {
            cs_log_has_magic((cs_bytes){start, sizeof start});
 }
 
-int cs_recording_open(cs_recording *recording, const char *path) {
-    *recording = (cs_recording){.path = path, .file = open_input(path)};
-    cs_source source = {&recording->file, file_read, file_size};
+static int open_log(cs_recording *recording) {
     cs_error error;
-    if (recording->file < 0)
-        return cannot_read(path);
-    if (!is_log_file(recording)) {
-        int status = load(recording);
-        if (status)
-            return status;
-        recording->bytes = cs_written(&recording->memory);
-        source = cs_source_on(&recording->bytes);
-    }
+    recording->bytes = cs_written(&recording->memory);
+    cs_source source = recording->file < 0 ? cs_source_on(&recording->bytes)
+                                           : (cs_source){&recording->file, file_read, file_size};
     return cs_log_open(&recording->log, source, &error) ? cs_recording_fault(recording, &error)
                                                         : CS_DONE;
+}
+
+int cs_recording_read(cs_recording *recording, const char *path) {
+    *recording = (cs_recording){.path = path, .file = open_input(path)};
+    if (recording->file < 0)
+        return cannot_read(path);
+    int status = is_log_file(recording) ? CS_DONE : load(recording);
+    return status || recording->sheet.data ? status : open_log(recording);
+}
+
+int cs_recording_compile(cs_recording *recording, const cs_room *base) {
+    cs_fault fault;
+    int failed =
+        cs_sheet_read_over(cs_written(&recording->sheet), base, &recording->memory, &fault);
+    cs_writer_free(&recording->sheet);
+    return failed ? cs_input_fault(recording->path, &fault) : open_log(recording);
+}
+
+int cs_recording_open(cs_recording *recording, const char *path) {
+    int status = cs_recording_read(recording, path);
+    return status || !recording->sheet.data ? status
+                                            : cs_recording_compile(recording, &(cs_room){0});
 }
 
 void cs_recording_close(cs_recording *recording) {
     cs_log_close(&recording->log);
     cs_writer_free(&recording->memory);
+    cs_writer_free(&recording->sheet);
     if (recording->file >= 0)
         close(recording->file);
 }
@@ -155,4 +165,11 @@ void cs_recording_warn_if_torn(const cs_recording *recording) {
     if (recording->log.torn)
         cs_warn("%s: the last record, at offset %" PRIu64 ", is torn and was left out",
                 recording->path, recording->log.offset);
+}
+
+void cs_warn_of_missing_rail(const cs_room *room, const char *rail) {
+    if (*rail && !cs_room_rail(room, rail))
+        cs_warn("there is no rail \"%s\"; until there is, a camera that rides it stands at its "
+                "anchor",
+                rail);
 }

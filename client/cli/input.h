@@ -17,17 +17,23 @@ typedef struct cs_recording {
     const char *path;
     int file;         /* of a log that is read in place, or -1 */
     cs_writer memory; /* otherwise the log */
+    cs_writer sheet;  /* the text of a cue sheet that is yet to be compiled */
     cs_bytes bytes;
     cs_log log;
 } cs_recording;
 
 /* Close it whether or not opening succeeds. */
 int cs_recording_open(cs_recording *recording, const char *path);
+/* Opening in two steps. The second is for a sheet, whose cues are laid over `base`. */
+int cs_recording_read(cs_recording *recording, const char *path);
+int cs_recording_compile(cs_recording *recording, const cs_room *base);
 void cs_recording_close(cs_recording *recording);
 
 /* Says what is wrong with the log. */
 int cs_recording_fault(const cs_recording *recording, const cs_error *error);
 /* Warns if the last read met a torn end. */
 void cs_recording_warn_if_torn(const cs_recording *recording);
+/* A name that may be mistyped, or that of a rail still to be laid. */
+void cs_warn_of_missing_rail(const cs_room *room, const char *rail);
 
 #endif

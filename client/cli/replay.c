@@ -3,6 +3,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
 #include "client/cli/session.h"
+#include "client/formats/sheet.h"
 #include "proto/json/restate.h"
 
 #include <inttypes.h>
@@ -15,9 +16,14 @@ typedef struct replay {
     cs_recording recording;
     cs_session session;
     cs_room room; /* the recording's, as sent so far */
+    cs_room live; /* as it was at the start */
     cs_record record;
+    bool afresh;        /* the recording's cameras keep nothing of the live room's */
+    uint64_t base_revs; /* of the recording's records, those that stand for the live room */
+    bool hinted;
     double speed; /* infinite for max */
     int64_t from_us, end_us;
+    uint64_t end_offset; /* of the log at first: it may be that of the room played into */
 
     uint64_t epoch;
     double start;          /* of the replay, on the live room's clock, like the next two */
@@ -36,6 +42,7 @@ static int read_speed(const char *text, double *speed) {
 /* Reads the whole recording first, so that a damaged one changes nothing. */
 static int survey(replay *r) {
     cs_log *log = &r->recording.log;
+    r->end_offset = log->source.size(log->source.context);
     cs_error error;
     cs_frame frame;
     int read;
@@ -86,9 +93,11 @@ static int await_turn(replay *r, double due, bool makes_camera) {
     double time = fmax(due - lead - live->round_trip, *earlier);
     if (makes_camera && r->removal > 0)
         time = fmax(time, r->removal + clock_error);
-    if (!r->session.sent && time - live->room_time > 5)
-        cs_say("the first change is at %g s; --from skips the wait",
-               (double)r->record.time_us / CS_SECOND);
+    if (!r->hinted && time - live->room_time > (r->session.sent ? 30 : 5)) {
+        cs_say("the %s change is at %g s; --from skips the wait",
+               r->session.sent ? "next" : "first", (double)r->record.time_us / CS_SECOND);
+        r->hinted = true;
+    }
     *earlier = due;
     if (r->record.kind == CS_REMOVE)
         r->removal = due;
@@ -111,7 +120,32 @@ static int send_record(replay *r, bool makes_camera) {
     record->commit_us = 0;
     record->flags = 0;
     record->by[0] = '\0';
+    cs_session_drop_records(&r->session);
     return cs_session_send(&r->session, record);
+}
+
+/* In the recording, a new camera starts from the defaults, and the first one goes on air. */
+static int send_new_camera(replay *r) {
+    const cs_record set = r->record;
+    int status = CS_DONE;
+    if (r->afresh && cs_room_camera(&r->live, set.name)) {
+        r->record.blend_us = r->record.turns = 0;
+        for (int id = 1; id < CS_PARAM_END; id++) {
+            cs_value value;
+            cs_value_initial(cs_param_by_id(id), &value);
+            cs_record_set(&r->record, id, &value);
+        }
+        status = send_record(r, true);
+        r->record = set;
+    }
+    if (!status)
+        status = send_record(r, true);
+    if (status || !r->afresh || r->room.camera_count > 1 || !r->live.camera_count)
+        return status;
+    cs_record_init(&r->record, CS_TAKE);
+    cs_name_copy(r->record.name, set.name);
+    r->record.time_us = set.time_us;
+    return send_record(r, false);
 }
 
 static int send_state(replay *r) {
@@ -148,19 +182,18 @@ static int send_due(replay *r, int64_t time_us) {
         int stepped = cs_room_step(&r->room, time_us, &r->record);
         if (stepped <= 0)
             return stepped ? cs_complain_memory() : CS_DONE;
-        if (took_effect(r, cameras, rails))
-            status = send_record(r, r->room.camera_count > cameras);
+        if (r->record.rev > r->base_revs && took_effect(r, cameras, rails))
+            status = r->room.camera_count > cameras ? send_new_camera(r) : send_record(r, false);
     }
     return status;
 }
 
-/* It stops where the log ended at first: it may be that of the room played into. */
-static int send_changes(replay *r, uint64_t end_offset) {
+static int send_changes(replay *r) {
     cs_log *log = &r->recording.log;
     cs_frame frame;
     cs_error error;
     int status = CS_DONE;
-    while (!status && !cs_interrupted() && log->offset < end_offset) {
+    while (!status && !cs_interrupted() && log->offset < r->end_offset) {
         int read = cs_log_next(log, &frame, &error);
         if (read == 0)
             break;
@@ -172,38 +205,63 @@ static int send_changes(replay *r, uint64_t end_offset) {
     return status ? status : send_due(r, CS_TIME_MAX);
 }
 
-static int play(replay *r, uint64_t end_offset) {
+static int play(replay *r) {
     const camsync_status *live = &r->session.status;
     cs_catch_signals();
     r->epoch = live->epoch;
     r->start = live->room_time + lead + live->round_trip;
     int status = send_state(r);
     if (!status)
-        status = send_changes(r, end_offset);
+        status = send_changes(r);
     if (!status)
         status = cs_session_finish(&r->session);
     if (!status && isfinite(r->speed) && r->session.sent)
         status = wait_until(r, r->session.last_stored.time + 0.01);
     if (!status && cs_interrupted())
         return cs_complain(CS_FAILED, "interrupted; changes sent: %" PRIu64, r->session.sent);
+    if (!status && r->session.held)
+        return cs_complain(CS_FAILED, "changes left out for a held camera: %" PRIu64,
+                           r->session.held);
     return status;
 }
 
+/* Finds all that is wrong with the file, short of what takes the live room to tell. */
+static int read_file(replay *r, const char *path) {
+    cs_fault fault;
+    int status = (r->afresh ? cs_recording_open : cs_recording_read)(&r->recording, path);
+    if (status || !r->recording.sheet.data)
+        return status ? status : survey(r);
+    return cs_sheet_check(cs_written(&r->recording.sheet), &fault) ? cs_input_fault(path, &fault)
+                                                                   : CS_DONE;
+}
+
+static int join(replay *r, const cs_options *options) {
+    int64_t time_us;
+    int status = cs_session_open(&r->session, options, CAMSYNC_OPEN_RECORDS, 0);
+    r->session.passes_holds = true;
+    if (!status)
+        status = cs_session_room(&r->session, &r->live, &time_us);
+    if (status || !r->recording.sheet.data)
+        return status;
+    r->base_revs = cs_sheet_base_revs(&r->live);
+    if (!(status = cs_recording_compile(&r->recording, &r->live)))
+        status = survey(r);
+    return status ? status : cs_session_update(&r->session, cs_seconds());
+}
+
 int cs_command_replay(const cs_options *options) {
-    replay r = {.from_us = llround(options->from * CS_SECOND)};
+    replay r = {.from_us = llround(options->from * CS_SECOND),
+                .afresh = options->given & CS_OPT(FROM)};
     if (read_speed(options->speed, &r.speed))
         return CS_BAD_INPUT;
-    int status = cs_recording_open(&r.recording, options->arguments.word[0]);
-    const cs_source *source = &r.recording.log.source;
-    uint64_t end_offset = status ? 0 : source->size(source->context);
+    int status = read_file(&r, options->arguments.word[0]);
     if (!status)
-        status = survey(&r);
+        status = join(&r, options);
     if (!status)
-        status = cs_session_open(&r.session, options, 0, 0);
-    if (!status)
-        status = play(&r, end_offset);
+        status = play(&r);
     cs_session_close(&r.session);
     cs_room_free(&r.room);
+    cs_room_free(&r.live);
     cs_recording_close(&r.recording);
     return status;
 }

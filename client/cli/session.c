@@ -2,12 +2,22 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const double join_patience = 4, answer_patience = 10; /* seconds */
 
 static int library_failure(const cs_session *session, int32_t code) {
     return cs_complain(code == CAMSYNC_E_INVALID ? CS_BAD_INPUT : CS_FAILED, "%s",
                        camsync_last_error(session->client));
+}
+
+static int pass_hold(cs_session *session, const camsync_event *refusal) {
+    if (strcmp(session->last_hold, refusal->text) != 0)
+        cs_warn("%s; going on without the changes to it", refusal->text);
+    memcpy(session->last_hold, refusal->text, sizeof session->last_hold);
+    session->answered = session->updated;
+    session->held++;
+    return CS_DONE;
 }
 
 static int handle(cs_session *session, const camsync_event *event) {
@@ -19,6 +29,8 @@ static int handle(cs_session *session, const camsync_event *event) {
         session->stored++;
         return CS_DONE;
     case CAMSYNC_EVENT_REFUSED:
+        if (session->passes_holds && event->code == CAMSYNC_E_HELD)
+            return pass_hold(session, event);
         return cs_complain(CS_FAILED, "refused: %s", event->text);
     case CAMSYNC_EVENT_DISCONNECTED:
         if (session->joined && !session->cut_off && session->status.state != CAMSYNC_STATE_REFUSED)
@@ -107,7 +119,8 @@ int cs_session_send(cs_session *session, const cs_record *request) {
     cs_record_encode(request, &encoded);
     /* Fewer than the library keeps events for, so that no refusal goes unseen. */
     const uint64_t unanswered_max = 100;
-    while (session->sent - session->stored >= unanswered_max && session->status.unsent)
+    while (session->sent - session->stored - session->held >= unanswered_max &&
+           session->status.unsent)
         if (cs_session_wait(session, 1))
             return CS_FAILED;
     int32_t code = camsync_submit(session->client, buffer, (uint32_t)encoded.size);
@@ -145,4 +158,11 @@ int cs_session_room(cs_session *session, cs_room *room, int64_t *time_us) {
     *time_us = *time_us > room->commit_us ? *time_us : room->commit_us;
     *time_us = *time_us > room->time_us ? *time_us : room->time_us;
     return !status && cs_room_advance(room, *time_us) ? cs_complain_memory() : status;
+}
+
+void cs_session_drop_records(cs_session *session) {
+    const void *data;
+    uint32_t size;
+    while (camsync_next_record(session->client, &data, &size) > 0)
+        continue;
 }

@@ -15,6 +15,9 @@ typedef struct cs_session {
     uint64_t sent, stored; /* changes */
     camsync_event last_stored;
     bool joined, cut_off;
+    bool passes_holds; /* a change to a held camera is a warning, and is counted in `held` */
+    uint64_t held;
+    char last_hold[CAMSYNC_TEXT_SIZE];
 } cs_session;
 
 /* Returns once the room is joined. `flags` are CAMSYNC_OPEN_. Close it whatever this returns. */
@@ -33,5 +36,7 @@ int cs_session_finish(cs_session *session);
 
 /* With CAMSYNC_OPEN_RECORDS, just after joining: the room as it is now, and that time. */
 int cs_session_room(cs_session *session, cs_room *room, int64_t *time_us);
+/* Keeps the records that come after that from piling up. */
+void cs_session_drop_records(cs_session *session);
 
 #endif

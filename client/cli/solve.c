@@ -46,6 +46,18 @@ static int find_camera(cs_log *log, const char *name, cs_room *room, cs_error *e
     return read < 0 ? read : cs_room_camera(room, name) != NULL;
 }
 
+static void warn_of_missing_rails(const cs_room *room) {
+    for (size_t i = 0; i < room->camera_count; i++)
+        if (cs_camera_rig(room->cameras[i])->mode == CS_MODE_RAIL)
+            cs_warn_of_missing_rail(room, cs_camera_rig(room->cameras[i])->rail);
+}
+
+/* The time of the first frame that is not before `time_us`. */
+static double frame_showing(const cs_options *options, int64_t time_us) {
+    double seconds = (double)time_us / CS_SECOND - options->from;
+    return options->from + ceil((seconds - 5e-7) * options->fps) / options->fps;
+}
+
 /* Reads the part of the log that is to be solved, so that a fault in it stops all output. Without
  * --to, it finds the end. */
 static int survey(solver *s, cs_room *room, double *to) {
@@ -60,7 +72,8 @@ static int survey(solver *s, cs_room *room, double *to) {
     if (cs_log_play(log, bounded ? llround(options->to * CS_SECOND) : CS_TIME_MAX, room, &error))
         return cs_recording_fault(&s->recording, &error);
     cs_recording_warn_if_torn(&s->recording);
-    double end = fmax((double)cs_room_end_us(room) / CS_SECOND, cs_view_end(&s->view));
+    warn_of_missing_rails(room);
+    double end = fmax(frame_showing(options, cs_room_end_us(room)), cs_view_end(&s->view));
     *to = bounded ? options->to : fmax(end, options->from);
     int found = seen || cs_room_camera(room, options->camera)
                     ? 1

@@ -61,11 +61,20 @@ static int add_track(cs_view *view, const char *path) {
 }
 
 static void warn_about(const cs_clip *clip, const char *path, bool z_up) {
+    char missing[16 * CS_BONE_COUNT];
+    int used = 0;
     if (clip->cut_short)
         cs_warn("%s: the last frame is incomplete, and was left out", path);
     if (clip->frames != clip->frames_declared)
         cs_warn("%s says that it has %" PRIu64 " frames, but has %" PRIu64, path,
                 clip->frames_declared, clip->frames);
+    for (int bone = 0; bone < CS_BONE_COUNT; bone++)
+        if (!(clip->bone_mask >> bone & 1))
+            used += snprintf(missing + used, sizeof missing - (size_t)used, "%s%s",
+                             used ? ", " : "", cs_bone_names[bone]);
+    if (used)
+        cs_warn("%s has no joint with a usual name for these, so other bones stand in: %s", path,
+                missing);
     if (clip->lying_down)
         cs_warn("%s: the figure never stands; if it should, try --up %s", path, z_up ? "y" : "z");
 }
@@ -109,7 +118,20 @@ int cs_view_open(cs_view *view, const cs_options *options) {
     return status ? status : cs_sinks_open(options, &view->sinks);
 }
 
+/* A file for another tool cannot say that there is no camera yet, so it opens on the first pose. */
+static int write_held_back(cs_view *view, cs_view_frame like) {
+    int status = CS_DONE;
+    for (like.index = 0; like.index < view->held_back && !status; like.index++) {
+        like.time = view->options->from + (double)like.index / view->options->fps;
+        status = cs_sinks_write(view->sinks, &like);
+    }
+    view->held_back = 0;
+    return status;
+}
+
 int cs_view_close(cs_view *view, int status) {
+    if (!status)
+        status = write_held_back(view, view->unready);
     for (size_t i = 0; i < player_count(view); i++)
         cs_motion_free(&players_of(view)[i]);
     cs_writer_free(&view->players);
@@ -146,8 +168,14 @@ int cs_view_show(cs_view *view, camsync_client *client, double time) {
         return cs_complain(CS_FAILED, "%s", camsync_last_error(client));
     if (code >= 0 && camsync_camera_named(client, camera, &info) >= 0)
         frame.camera = info.name;
+    int status = frame.camera && !view->ready ? write_held_back(view, frame) : CS_DONE;
     view->ready += frame.camera != NULL;
     view->lost += (frame.pose.flags & CAMSYNC_POSE_LOST) != 0;
     view->visible += (frame.pose.flags & CAMSYNC_POSE_VISIBLE) != 0;
-    return cs_sinks_write(view->sinks, &frame);
+    if (!view->ready && view->options->format != CS_FORMAT_JSONL) {
+        view->held_back++;
+        view->unready = frame;
+        return CS_DONE;
+    }
+    return status ? status : cs_sinks_write(view->sinks, &frame);
 }

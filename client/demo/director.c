@@ -18,7 +18,7 @@ static int read_cues(const char *path, cs_writer *cues) {
     int status = cs_input_text(path, CS_TEXT_FILE_MAX, &text);
     int read = status ? 0 : cs_lines_open(&lines, cs_written(&text), &fault);
     while (!status && !read && (read = cs_lines_next(&lines, &line, &fault)) > 0)
-        if (!(read = cs_cue_read(line, &cue, NULL, &fault.error)))
+        if (!(read = cs_cue_read(line, NULL, &cue, NULL, &fault.error)))
             cs_write_raw(cues, &cue, sizeof cue);
     cs_writer_free(&text);
     return read ? cs_input_fault(path, &fault) : cues->failed ? cs_complain_memory() : status;

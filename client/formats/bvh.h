@@ -16,8 +16,9 @@ typedef struct cs_clip {
     cs_motion motion; /* its id is 0; free it with cs_motion_free */
     double scale, frame_time;
     uint64_t frames, frames_declared;
-    bool cut_short;  /* an incomplete last frame was left out */
-    bool lying_down; /* in every frame, which suggests the other up axis */
+    uint32_t bone_mask; /* of the bones that it has */
+    bool cut_short;     /* an incomplete last frame was left out */
+    bool lying_down;    /* in every frame, which suggests the other up axis */
 } cs_clip;
 
 /* On failure there is nothing to free. */

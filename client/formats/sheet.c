@@ -10,6 +10,7 @@ typedef struct cue {
     cs_cue_stamps stamps;
     size_t line;
     size_t offset, size; /* of the encoded request */
+    cs_bytes text;       /* if it names a player, which takes the roster at its time */
 } cue;
 
 /* Revisions are given out afresh, so a cancel needs the new number of the one that it names. */
@@ -29,7 +30,7 @@ static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
     if (!s->cues.size && line.data[0] != '{' && line.data[0] != '[')
         return cs_fail(&fault->error, CS_E_INVALID,
                        "not a camsync log, nor a cue sheet, which has a JSON object on each line");
-    int status = cs_cue_read(line, &s->record, &added.stamps, &fault->error);
+    int status = cs_cue_read(line, NULL, &s->record, &added.stamps, &fault->error);
     if (status)
         return status;
     if (s->record.kind == CS_RESET)
@@ -41,6 +42,8 @@ static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
                        "\"break\" is for a live room, not a cue sheet");
     if (!added.stamps.timed)
         return cs_fail(&fault->error, CS_E_INVALID, "the cue needs \"t\", its time in seconds");
+    if (s->record.skipped)
+        added.text = line;
     cs_record_encode(&s->record, &s->requests);
     added.size = s->requests.size - added.offset;
     cs_write_raw(&s->cues, &added, sizeof added);
@@ -113,9 +116,17 @@ static int store(sheet *s, cs_writer *log, cs_error *error) {
     return CS_OK;
 }
 
+static int recall(sheet *s, const cue *next, cs_error *error) {
+    if (!next->text.size)
+        return cs_record_decode((cs_bytes){s->requests.data + next->offset, next->size}, &s->record,
+                                error);
+    if (cs_room_advance(&s->room, next->stamps.stored_us))
+        return cs_fail_memory(error);
+    return cs_cue_read(next->text, &s->room, &s->record, NULL, error);
+}
+
 static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error) {
-    int status = cs_record_decode((cs_bytes){s->requests.data + next->offset, next->size},
-                                  &s->record, error);
+    int status = recall(s, next, error);
     if (!status && s->record.kind == CS_CANCEL)
         status = renumber_cancel(s, next->stamps.stored_us, error);
     if (!status)
@@ -123,13 +134,50 @@ static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error)
     return status ? status : store(s, log, error);
 }
 
-static int write_log(sheet *s, cs_writer *log, cs_fault *fault) {
+static cs_record *begin(sheet *s, cs_kind kind, const char *name) {
+    cs_record_init(&s->record, kind);
+    cs_name_copy(s->record.name, name);
+    return &s->record;
+}
+
+static int store_first(sheet *s, cs_writer *log, cs_error *error) {
+    int status = cs_room_admit(&s->room, &s->record, 0, error);
+    return status ? status : store(s, log, error);
+}
+
+uint64_t cs_sheet_base_revs(const cs_room *base) {
+    return (uint64_t)base->camera_count + (base->take_count > 0) + base->rail_count +
+           base->roster_count;
+}
+
+static int write_base(sheet *s, const cs_room *base, cs_writer *log, cs_error *error) {
+    int status = CS_OK;
+    for (uint32_t i = 0; i < base->camera_count && !status; i++) {
+        begin(s, CS_SET, base->cameras[i]->name);
+        status = store_first(s, log, error);
+    }
+    if (base->take_count && !status) {
+        begin(s, CS_TAKE, cs_room_program(base));
+        status = store_first(s, log, error);
+    }
+    for (uint32_t i = 0; i < base->rail_count && !status; i++) {
+        begin(s, CS_POINTS, base->rails[i]->name)->points = base->rails[i]->points;
+        status = store_first(s, log, error);
+    }
+    for (uint32_t i = 0; i < base->roster_count && !status; i++) {
+        begin(s, CS_ROSTER, base->roster[i].name)->id = base->roster[i].id;
+        status = store_first(s, log, error);
+    }
+    return status;
+}
+
+static int write_log(sheet *s, const cs_room *base, cs_writer *log, cs_fault *fault) {
     cue *cues = (cue *)(void *)s->cues.data;
     size_t count = s->cues.size / sizeof *cues;
-    int status = CS_OK;
     if (count)
         qsort(cues, count, sizeof *cues, by_time_stored);
     cs_log_write_header(log, &(cs_log_header){.epoch = 1, .room = "default"});
+    int status = write_base(s, base, log, &fault->error);
     for (size_t i = 0; i < count && !status; i++) {
         fault->line = cues[i].line;
         status = write_cue(s, &cues[i], log, &fault->error);
@@ -137,16 +185,31 @@ static int write_log(sheet *s, cs_writer *log, cs_fault *fault) {
     return !status && log->failed ? cs_fail_memory(&fault->error) : status;
 }
 
-int cs_sheet_read(cs_bytes text, cs_writer *log, cs_fault *fault) {
+static void free_sheet(sheet *s) {
+    cs_writer_free(&s->requests);
+    cs_writer_free(&s->cues);
+    cs_writer_free(&s->scheduled);
+    cs_room_free(&s->room);
+}
+
+int cs_sheet_check(cs_bytes text, cs_fault *fault) {
+    sheet s = {0};
+    int status = read_cues(&s, text, fault);
+    free_sheet(&s);
+    return status;
+}
+
+int cs_sheet_read_over(cs_bytes text, const cs_room *base, cs_writer *log, cs_fault *fault) {
     sheet s = {0};
     int status = read_cues(&s, text, fault);
     if (!status)
-        status = write_log(&s, log, fault);
-    cs_writer_free(&s.requests);
-    cs_writer_free(&s.cues);
-    cs_writer_free(&s.scheduled);
-    cs_room_free(&s.room);
+        status = write_log(&s, base, log, fault);
+    free_sheet(&s);
     if (status)
         cs_writer_free(log);
     return status;
+}
+
+int cs_sheet_read(cs_bytes text, cs_writer *log, cs_fault *fault) {
+    return cs_sheet_read_over(text, &(cs_room){0}, log, fault);
 }

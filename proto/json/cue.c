@@ -38,21 +38,28 @@ static int read_blend(const cs_members *cue, cs_record *request, cs_error *error
     return ease < 0 ? ease : cs_record_set_blend(request, seconds, ease, (int64_t)turns, error);
 }
 
-static int read_values(json_object *set, cs_record *request, cs_error *error) {
+static int read_values(json_object *set, const cs_room *room, cs_record *request, cs_error *error) {
     if (!json_object_is_type(set, json_type_object))
         return cs_json_mismatch(set, "set", "an object such as {\"yaw\":90}", error);
     json_object_iter member;
     json_object_object_foreachC(set, member) {
+        if (cs_word_is(member.key, "blend") || cs_word_is(member.key, "ease") ||
+            cs_word_is(member.key, "turns"))
+            return cs_fail(error, CS_E_INVALID, "\"%s\" goes beside \"set\", not inside it",
+                           member.key);
         const cs_param *param = cs_param_by_name(member.key, error);
         cs_value value;
         if (!param)
             return CS_E_INVALID;
         if (request->mask & CS_BIT(param->id))
             return cs_fail(error, CS_E_INVALID, "\"%s\" is given twice", param->name);
-        int status = cs_json_value(member.val, param, &value, error);
-        if (status)
+        int status = cs_json_value(member.val, room, param, &value, error);
+        if (status == CS_E_NOT_READY)
+            request->skipped = param->id;
+        else if (status)
             return status;
-        cs_record_set(request, param->id, &value);
+        else
+            cs_record_set(request, param->id, &value);
     }
     return CS_OK;
 }
@@ -66,8 +73,7 @@ static int read_set(const cs_members *cue, cs_record *request, cs_error *error) 
         cs_json_flag(cue->value[IF_EXISTS], "if_exists", &if_exists, error))
         return CS_E_INVALID;
     request->flags |= if_exists ? CS_IF_EXISTS : 0;
-    int status = read_values(cue->value[SET], request, error);
-    return status ? status : read_blend(cue, request, error);
+    return read_blend(cue, request, error);
 }
 
 static int read_cancel(const cs_members *cue, cs_record *request, cs_error *error) {
@@ -186,8 +192,8 @@ static int explain_keys(json_object *object, cs_error *error) {
     return CS_E_INVALID;
 }
 
-static int read_object(json_object *object, cs_record *request, cs_cue_stamps *stamps,
-                       cs_error *error) {
+static int read_object(json_object *object, const cs_room *room, cs_record *request,
+                       cs_cue_stamps *stamps, cs_error *error) {
     cs_members cue;
     if (cs_json_members(object, keys, &cue, error))
         return explain_keys(object, error);
@@ -199,15 +205,18 @@ static int read_object(json_object *object, cs_record *request, cs_cue_stamps *s
     int status = form->names ? cs_json_name(cue.value[key], form->names, request->name, error) : 0;
     if (!status && form->read)
         status = form->read(&cue, request, error);
+    if (!status && key == CAMERA)
+        status = read_values(cue.value[SET], room, request, error);
     return status ? status : read_stamps(&cue, request, stamps, error);
 }
 
-int cs_cue_read(cs_bytes text, cs_record *request, cs_cue_stamps *stamps, cs_error *error) {
+int cs_cue_read(cs_bytes text, const cs_room *room, cs_record *request, cs_cue_stamps *stamps,
+                cs_error *error) {
     cs_cue_stamps unwanted;
     json_object *object;
     int status = cs_json_parse(text, &object, error);
     if (!status)
-        status = read_object(object, request, stamps ? stamps : &unwanted, error);
+        status = read_object(object, room, request, stamps ? stamps : &unwanted, error);
     json_object_put(object);
     return status;
 }

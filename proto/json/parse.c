@@ -1,5 +1,7 @@
 #include "proto/json/parse.h"
 
+#include "proto/json/roster.h"
+
 #include <inttypes.h>
 #include <json-c/json.h>
 #include <math.h>
@@ -74,10 +76,20 @@ static size_t count_keys(json_object *json) {
     return count;
 }
 
+/* As a word processor leaves them. */
+static bool has_curly_quote(cs_bytes text) {
+    return memmem(text.data, text.size, "\xe2\x80\x9c", 3) ||
+           memmem(text.data, text.size, "\xe2\x80\x9d", 3);
+}
+
 static int check_parsed(json_tokener *tokener, cs_bytes text, size_t used, json_object *json,
                         cs_error *error) {
     const char *start = (const char *)text.data;
     enum json_tokener_error problem = json_tokener_get_error(tokener);
+    if (problem != json_tokener_success && has_curly_quote(text))
+        return cs_fail(error, CS_E_INVALID,
+                       "broken JSON at column %zu; it has a curly quote, and JSON takes only \"",
+                       used + 1);
     if (problem == json_tokener_continue)
         return cs_fail(error, CS_E_INVALID, "broken JSON: it ends before its object is closed");
     if (problem != json_tokener_success)
@@ -219,14 +231,19 @@ int cs_json_name(json_object *json, const char *what, char name[CS_NAME_SIZE], c
     return text ? cs_name_set(name, text, what, error) : cs_fail_memory(error);
 }
 
-static int read_ids(json_object *json, const cs_param *param, cs_value *value, cs_error *error) {
+static int read_ids(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
+                    cs_error *error) {
     bool is_list = json_object_is_type(json, json_type_array);
     size_t count = is_list ? json_object_array_length(json) : json != NULL;
     uint64_t ids[CS_GROUP_MAX];
-    for (size_t i = 0; i < count && i < CS_GROUP_MAX; i++)
-        if (cs_json_id(is_list ? json_object_array_get_idx(json, i) : json, param->name, &ids[i],
-                       error))
-            return CS_E_INVALID;
+    for (size_t i = 0; i < count && i < CS_GROUP_MAX; i++) {
+        json_object *item = is_list ? json_object_array_get_idx(json, i) : json;
+        int status = string_of(item)
+                         ? cs_roster_player(room, param, string_of(item), &ids[i], error)
+                         : cs_json_id(item, param->name, &ids[i], error);
+        if (status)
+            return status;
+    }
     return cs_value_from_ids(param, ids, count, value, error);
 }
 
@@ -245,11 +262,12 @@ static int read_numbers(json_object *json, const cs_param *param, cs_value *valu
                                  error);
 }
 
-int cs_json_value(json_object *json, const cs_param *param, cs_value *value, cs_error *error) {
+int cs_json_value(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
+                  cs_error *error) {
     if (string_of(json))
-        return cs_value_from_text(param, string_of(json), value, error);
+        return cs_roster_value(room, param, string_of(json), value, error);
     if (param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP)
-        return read_ids(json, param, value, error);
+        return read_ids(json, room, param, value, error);
     if (param->type != CS_TYPE_NAME && param->type != CS_TYPE_CHOICE)
         return read_numbers(json, param, value, error);
     char name[CS_NAME_SIZE] = "none";

@@ -2,7 +2,7 @@
 #ifndef CS_JSON_PARSE_H
 #define CS_JSON_PARSE_H
 
-#include "proto/params.h"
+#include "proto/room.h"
 
 #include <json-c/json_object.h>
 
@@ -31,7 +31,9 @@ int cs_json_vector(json_object *json, const char *what, double xyz[3], cs_error 
 int cs_json_id(json_object *json, const char *what, uint64_t *id, cs_error *error);
 int cs_json_flag(json_object *json, const char *what, bool *flag, cs_error *error);
 int cs_json_name(json_object *json, const char *what, char name[CS_NAME_SIZE], cs_error *error);
-int cs_json_value(json_object *json, const cs_param *param, cs_value *value, cs_error *error);
+/* `room` is for names, as in roster.h. */
+int cs_json_value(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
+                  cs_error *error);
 
 /* Fails with "WHAT must be WANTED, not JSON". */
 int cs_json_mismatch(json_object *json, const char *what, const char *wanted, cs_error *error);

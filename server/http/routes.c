@@ -122,6 +122,20 @@ static cs_bytes without_bom(cs_bytes text) {
     return marked ? (cs_bytes){text.data + 3, text.size - 3} : text;
 }
 
+static int read_cue(call *self, cs_record *change) {
+    cs_bytes body = without_bom(cs_written(&self->request->body));
+    int status = cs_cue_read(body, NULL, change, NULL, &self->error);
+    if (status || !change->skipped)
+        return status;
+    cs_room room = {0};
+    int64_t time_us;
+    status = cs_hub_read(self->site->hub, &self->grant, self->room, &room, &time_us, &self->error);
+    if (!status)
+        status = cs_cue_read(body, &room, change, NULL, &self->error);
+    cs_room_free(&room);
+    return status;
+}
+
 static int post_cue(call *self) {
     cs_record change;
     cs_receipt receipt = {0};
@@ -130,8 +144,7 @@ static int post_cue(call *self) {
         return cs_fail(&self->error, CS_E_INVALID,
                        "send the cue as Content-Type: application/json");
     }
-    int status =
-        cs_cue_read(without_bom(cs_written(&self->request->body)), &change, NULL, &self->error);
+    int status = read_cue(self, &change);
     if (status >= 0)
         status = cs_hub_submit(self->site->hub, &self->grant, self->room, &change, &receipt,
                                &self->error);

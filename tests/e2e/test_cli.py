@@ -79,6 +79,19 @@ def test_options_win_over_the_environment(daemon):
     assert [daemon.get("--room", room)["program"] for room in ("one", "two")] == ["a", "b"]
 
 
+def test_a_change_that_may_come_to_nothing_is_stored_with_a_warning(daemon):
+    daemon.run("rail", "front", "0,0,0", "1,0,0")
+    assert not daemon.run("set", "main", "rail=front").stderr
+    assert 'no rail "Front"' in daemon.run("set", "wide", "rail=Front").stderr
+    assert "is the program" in daemon.run("remove", "main", "--in", 900).stderr
+    assert "is the program" not in daemon.run("remove", "wide", "--in", 900).stderr
+    assert daemon.get()["rev"] == 5
+
+
+def test_a_name_that_is_near_none_gets_no_suggestion():
+    assert "did you mean" not in camsync("set", "main", "zoom=2", status=2).stderr
+
+
 def test_cameras_are_copied_taken_and_removed(daemon):
     daemon.run("set", "main", "fov=30", "mode=world")
     daemon.run("copy", "main", "wide")

@@ -97,6 +97,35 @@ def test_replay_leaves_out_what_was_cancelled_and_can_feed_its_own_room(daemon):
     assert [line.get("set") for line in changes(log_of(daemon))[4:]] == [{}, {"yaw": 7}]
 
 
+def test_a_sheet_is_laid_over_the_room_and_may_name_what_is_in_it(daemon, tmp_path):
+    direct(daemon, "set main fov=20", "set wide", "roster 7=Ada", "rail r 0,0,0 1,0,0")
+    sheet = write_lines(tmp_path / "cues", {"t": 0, "take": "wide"}, cue(0, target="Ada"),
+                        {"t": 0, "rail": "r", "points": []})
+    daemon.run("replay", sheet)
+    room = daemon.get()
+    assert (room["rev"], room["program"], room["rails"]) == (7, "wide", {})
+    assert {"fov": 20, "target": 7}.items() <= room["cameras"]["main"].items()
+
+
+@pytest.mark.parametrize("bad, cause", [({"take": "wdie"}, 'did you mean "wide"'),
+                                        ({"remove": "main"}, "is the program")])
+def test_a_sheet_that_does_not_fit_the_room_changes_nothing(daemon, tmp_path, bad, cause):
+    direct(daemon, "set main", "set wide")
+    sheet = write_lines(tmp_path / "cues", cue(0, "wide"), cue(0), {"t": 1, **bad})
+    error = daemon.run("replay", sheet, status=2).stderr
+    assert "cues:3: " in error and cause in error and daemon.get()["rev"] == 2
+
+
+def test_a_replay_from_0_is_the_same_show_whatever_the_room_held(daemon, tmp_path):
+    direct(daemon, "set house", "set main target=7 fov=20 distance=9")
+    sheet = write_lines(tmp_path / "cues", cue(0, fov=30, blend=500, ease="linear"))
+    daemon.run("replay", sheet, "--from", 0)
+    start = changes(log_of(daemon))[-1]["t"]
+    shown = solve(log_of(daemon), "--from", start + 250, "--to", start + 250)
+    assert widest_gap(shown, solve(sheet, "--from", 250, "--to", 250)) < 1e-4
+    assert (shown[0]["camera"], shown[0]["fov"]) == ("main", approx(45, abs=0.1))
+
+
 @pytest.fixture
 def long_log(daemon, tmp_path):
     daemon.run("replay", write_lines(tmp_path / "cues", *(cue(k, height=k) for k in range(1000))),

@@ -72,6 +72,15 @@ def test_chan_has_the_worked_example(example):
     assert [float(word) for word in line.split()] == [1, 1, 2, 3, -10, 30, 0, 60]
 
 
+def test_an_export_opens_on_the_first_pose_and_ends_on_the_last_change(tmp_path):
+    sheet = write_lines(tmp_path / "cues", cue(0.15, fov=25), cue(0.31, fov=30))
+    lines = camsync("solve", sheet, "--fps", 10, "--format", "chan").stdout.splitlines()
+    assert [(int(line.split()[0]), float(line.split()[-1])) for line in lines] == [
+        (1, 25), (2, 25), (3, 25), (4, 25), (5, 30)]
+    done = camsync("solve", sheet, "--fps", 10, "--format", "chan", "--to", 0.1)
+    assert len(done.stdout.splitlines()) == 2 and "no camera" in done.stderr
+
+
 def test_chan_counts_whole_turns(tmp_path):
     sheet = write_lines(tmp_path / "spin", cue(0, mode="world", spin=-180))
     lines = camsync("solve", sheet, "--format", "chan", "--fps", 2, "--to", 4).stdout.splitlines()

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 import websockets
 
+from cues import cue, write_lines
 from keys import make_key, make_token
 from programs import camsync, json_lines, wait_for
 from running import sleeps_for_a_second, write_sheet
@@ -52,6 +53,28 @@ def test_a_cue_with_a_time_waits_for_it(site):
     post(site, YAW)
     assert post(site, {"t": 5000, "camera": "main", "set": {"yaw": 10}}) == {"rev": 2, "t": 5000}
     assert read_room(site)["cameras"]["main"]["yaw"] == 90
+
+
+@pytest.mark.parametrize("when", [{"in": 60}, {"t": 5000}])
+@pytest.mark.parametrize("what", [{"reset": True}, {"cancel": 2}, {"break": "main"}])
+def test_what_cannot_wait_is_refused_with_a_time_to_come(site, what, when):
+    post(site, YAW)
+    post(site, {**YAW, "in": 900})
+    assert "cannot be scheduled" in post(site, {**what, **when}, status=400)["error"]
+    assert len(read_room(site)["scheduled"]) == 1
+
+
+def test_a_cue_may_name_players_on_the_roster(site):
+    site.run("roster", "7=Ada", "9=Grace")
+    post(site, {"camera": "main", "set": {"target": "ada", "group": ["Grace", 3]}})
+    camera = read_room(site)["cameras"]["main"]
+    assert (camera["target"], camera["group"]) == (7, [9, 3])
+    assert "roster" in post(site, {"camera": "main", "set": {"target": "Bob"}}, status=400)["error"]
+
+
+def test_a_plus_in_a_path_is_a_plus(site):
+    site.run("set", "main", "--room", "a+b")
+    assert list(as_json(request(site, "/api/rooms/a+b"))["cameras"]) == ["main"]
 
 
 def test_any_room_name_can_be_percent_encoded(site):
@@ -301,17 +324,34 @@ def test_a_websocket_with_a_token_joins_and_is_sent_the_room(keyed):
     wait_for(lambda: metrics(keyed)["camsync_viewers"] == 0, "the session to end")
 
 
+async def hold_main(link):
+    grab = "\1" + (field(4, 2) + field(5, "main")).decode()
+    await link.send(HELLO + field(8, 1) + field(9, 1))
+    await link.send(JOIN + field(5, 1) + field(7, 9) + field(21, "default") + field(22, "Ana"))
+    await link.send(REQUESTS + field(5, 1) + field(16, chr(len(grab)) + grab))
+    while (await link.recv())[0] != FAST_LANE:
+        pass
+
+
+def test_a_replay_goes_on_past_a_held_camera_and_says_so(site, tmp_path):
+    post(site, YAW)
+    sheet = write_lines(tmp_path / "cues", cue(0, fov=20), cue(0, fov=30), {"t": 0, "mark": "end"})
+
+    async def talk(link):
+        await hold_main(link)
+        return site.run("replay", sheet, "--speed", "max", status=1).stderr
+
+    said = on_socket(site, talk)
+    assert said.count("held by Ana") == 1 and "held camera: 2" in said
+    assert json_lines(camsync("log", site.data / "default.camlog").stdout)[-1]["mark"] == "end"
+
+
 def test_a_hold_taken_over_a_websocket_binds_http_and_osc(start_daemon):
     site = start_daemon(*HTTP, "--osc", "127.0.0.1:0")
     post(site, YAW)
-    grab = "\1" + (field(4, 2) + field(5, "main")).decode()
 
     async def talk(link):
-        await link.send(HELLO + field(8, 1) + field(9, 1))
-        await link.send(JOIN + field(5, 1) + field(7, 9) + field(21, "default") + field(22, "Ana"))
-        await link.send(REQUESTS + field(5, 1) + field(16, chr(len(grab)) + grab))
-        while (await link.recv())[0] != FAST_LANE:
-            pass
+        await hold_main(link)
         osc = site.ready[1].split()[-1].split(":")
         subprocess.run(["oscsend", *osc, "/camsync/default/main/yaw", "i", "5"], check=True)
         refusal = post(site, YAW, status=409)

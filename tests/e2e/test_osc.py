@@ -59,6 +59,12 @@ def test_every_type_of_argument_sets_a_parameter(desk):
     assert {cue["by"] for cue in cues} == {"osc"}
 
 
+def test_a_target_may_be_a_name_on_the_roster(desk):
+    desk.daemon.run("roster", "7=Ada")
+    desk.send("/camsync/default/main/target", "s", "Ada")
+    assert desk.room_at(2)["cameras"]["main"]["target"] == 7
+
+
 def test_a_fader_covers_the_parameters_fader_range(desk):
     desk.send("/camsync/default/main/fov/fader", "f", 0.5)
     desk.send("/camsync/default/main/pitch/fader", "i", 1)

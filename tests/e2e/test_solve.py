@@ -150,6 +150,23 @@ def test_log_puts_a_sheet_in_order_and_numbers_it(tmp_path):
         {"t": 1, "mark": "a", "rev": 1, "by": "Ada"}, {"t": 2, "mark": "b", "rev": 2, "by": ""}]
 
 
+def test_a_sheet_may_name_players_that_are_on_its_roster_by_then(tmp_path):
+    roster = {"t": 1, "roster": 7, "name": "Ada"}
+    cues = write_lines(tmp_path / "cues", cue(2, target="ADA", group="3, Ada"), roster)
+    assert json_lines(camsync("log", cues).stdout)[1]["set"] == {"target": 7, "group": [3, 7]}
+    write_lines(cues, roster, cue(0, target="Ada"))
+    assert "cues:2: target cannot be" in camsync("log", cues, status=2).stderr
+
+
+def test_a_rail_that_is_never_laid_and_a_joint_that_is_not_found_are_warned_of(tmp_path):
+    (tmp_path / "clip").write_text("HIERARCHY ROOT Hips { OFFSET 0 1 0 CHANNELS 1 Xposition "
+                                   "JOINT Head { OFFSET 0 1 0 CHANNELS 0 } }\n"
+                                   "MOTION\nFrames: 1\nFrame Time: 1\n0\n")
+    cues = write_lines(tmp_path / "cues", cue(0, mode="rail", rail="Front"))
+    said = camsync("solve", cues, "--player", f"1={tmp_path}/clip").stderr
+    assert 'no rail "Front"' in said and "left_hand, right_hand" in said and "head" not in said
+
+
 @pytest.mark.parametrize("command", ["solve", "log", "replay"])
 @pytest.mark.parametrize("line, cause", [
     (json.dumps(cue(3, distnace=1)), 'did you mean "distance"'),

@@ -21,7 +21,7 @@ static cs_bytes unquoted(const char *text) {
 static void assert_prints(const char *cue, const char *expected) {
     cs_writer out = {0}, wanted = {0};
     cs_error error = {0};
-    if (cs_cue_read(unquoted(cue), &record, NULL, &error))
+    if (cs_cue_read(unquoted(cue), NULL, &record, NULL, &error))
         fail_msg("%s: %s", cue, error.text);
     record.commit_us = record.time_us;
     cs_json_print_cue(&record, false, &out);
@@ -72,9 +72,10 @@ TEST(an_id_above_2_to_the_53_keeps_every_digit) {
 
 TEST(a_cue_with_no_time_is_for_now_or_for_later) {
     cs_cue_stamps stamps;
-    assert_int_equal(cs_cue_read(unquoted("{'take':'a'}\n"), &record, &stamps, NULL), CS_OK);
+    assert_int_equal(cs_cue_read(unquoted("{'take':'a'}\n"), NULL, &record, &stamps, NULL), CS_OK);
     assert_true(!stamps.timed && record.time_us == 0 && record.flags == 0);
-    assert_int_equal(cs_cue_read(unquoted("{'take':'a','in':2}"), &record, &stamps, NULL), CS_OK);
+    assert_int_equal(cs_cue_read(unquoted("{'take':'a','in':2}"), NULL, &record, &stamps, NULL),
+                     CS_OK);
     assert_true(!stamps.timed && record.time_us == 2000000 && record.flags == CS_RELATIVE);
 }
 
@@ -83,6 +84,8 @@ TEST(a_bad_cue_is_refused_with_its_cause) {
         {"{'camera':'a','set':{'distnace':1}}", "did you mean \"distance\""},
         {"{'camera':'a','set':{},'blnd':1}", "did you mean \"blend\""},
         {"{'camera':'a','yaw':1}", "inside \"set\""},
+        {"{'camera':'a','set':{'blend':1}}", "beside \"set\""},
+        {"{\xe2\x80\x9ctake\xe2\x80\x9d:'a'}", "curly quote"},
         {"{'camera':'a'}", "needs \"set\""},
         {"{'camera':'a','set':{'fov':180}}", "1 to 179"},
         {"{'camera':'a','set':{'yaw':NaN}}", "NaN"},
@@ -115,7 +118,8 @@ TEST(a_bad_cue_is_refused_with_its_cause) {
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         cs_error error = {0};
-        assert_int_equal(cs_cue_read(unquoted(cases[i][0]), &record, NULL, &error), CS_E_INVALID);
+        assert_int_equal(cs_cue_read(unquoted(cases[i][0]), NULL, &record, NULL, &error),
+                         CS_E_INVALID);
         assert_contains(error.text, cases[i][1]);
     }
 }

@@ -1,0 +1,48 @@
+#include "proto/json/roster.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* An exact name wins over one in another letter case. */
+int cs_roster_player(const cs_room *room, const cs_param *param, const char *text, uint64_t *id,
+                     cs_error *error) {
+    size_t matches = cs_parse_id(text, id);
+    if (!matches && !room)
+        return cs_fail(error, CS_E_NOT_READY, "%s names a player, and there is no roster yet",
+                       param->name);
+    for (int loosely = 0; loosely < 2 && !matches; loosely++)
+        for (uint32_t i = 0; i < room->roster_count; i++) {
+            const cs_roster_entry *entry = &room->roster[i];
+            if (loosely ? cs_word_is(text, entry->name) : strcmp(text, entry->name) == 0) {
+                *id = entry->id;
+                matches++;
+            }
+        }
+    if (matches > 1)
+        return cs_fail(error, CS_E_INVALID, "%s: %zu players are named \"%s\"; give an id",
+                       param->name, matches, text);
+    if (!matches)
+        return cs_fail(error, CS_E_INVALID,
+                       "%s cannot be \"%.64s\": it is neither a player id nor a name on the roster",
+                       param->name, text);
+    return CS_OK;
+}
+
+int cs_roster_value(const cs_room *room, const cs_param *param, const char *text, cs_value *value,
+                    cs_error *error) {
+    int status = cs_value_from_text(param, text, value, error);
+    if (!status || (param->type != CS_TYPE_PLAYER && param->type != CS_TYPE_GROUP) ||
+        !text[strspn(text, "0123456789,.+- ")])
+        return status;
+    uint64_t ids[CS_GROUP_MAX];
+    size_t count = 0;
+    for (const char *at = text;; at++) {
+        char name[2 * CS_NAME_SIZE];
+        size_t size = param->type == CS_TYPE_GROUP ? strcspn(at, ",") : strlen(at);
+        snprintf(name, sizeof name, "%.*s", (int)size, at);
+        if ((status = cs_roster_player(room, param, name, &ids[count++ % CS_GROUP_MAX], error)))
+            return status;
+        if (!*(at += size))
+            return cs_value_from_ids(param, ids, count, value, error);
+    }
+}
