@@ -199,6 +199,17 @@ void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *
     (record->blend_us ? blend_rig : cut_rig)(camera, record);
 }
 
+void cs_camera_leave_rail(cs_camera *camera, const cs_rail *rail, int64_t time_us) {
+    if (strcmp(cs_camera_rig(camera)->rail, rail->name) != 0)
+        return;
+    cs_phase before = camera->travel;
+    double total = phase_at(&before, &camera->curves[CS_SLOT(rail_speed)], (double)time_us);
+    stamp_travel(camera, time_us, rail);
+    /* The stamp stays, since only a set can move it when the room is printed as cues. */
+    before.steps += camera->travel.steps - llround(total);
+    camera->travel = before;
+}
+
 void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *value) {
     if (!param->eased) {
         cs_rig_get(cs_camera_rig(camera), param, value);
@@ -206,6 +217,12 @@ void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *va
     }
     for (value->count = 0; value->count < slot_count(param); value->count++)
         value->steps[value->count] = camera->curves[first_slot(param) + value->count].to;
+}
+
+double cs_camera_yaw(const cs_camera *camera, double time_us) {
+    return (curve_at(&camera->curves[CS_SLOT(yaw)], time_us) +
+            phase_at(&camera->spin, &camera->curves[CS_SLOT(spin)], time_us)) /
+           1000;
 }
 
 bool cs_camera_shot(const cs_camera *camera, double time_us, cs_shot *shot) {

@@ -60,8 +60,12 @@ double cs_blend_weight(const cs_blend *blend, double time_us);
 void cs_camera_init(cs_camera *camera, const char *name);
 /* Applies a CS_SET. `rail` is the one that the camera rode until now, or NULL. */
 void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *rail);
+/* The rail is being replaced. A camera that rides it goes on from as far along as it had got. */
+void cs_camera_leave_rail(cs_camera *camera, const cs_rail *rail, int64_t time_us);
 /* The value last set, which a blend may not have reached. */
 void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *value);
+/* Yaw with its spin, in degrees and not wrapped. Before their last change they count as still. */
+double cs_camera_yaw(const cs_camera *camera, double time_us);
 /* Leaves each layer's `rail` NULL. Returns whether anything but `time` is still changing. */
 bool cs_camera_shot(const cs_camera *camera, double time_us, cs_shot *shot);
 

@@ -147,6 +147,8 @@ static int apply_points(cs_room *room, const cs_record *record) {
         return CS_E_MEMORY;
     if (!exists)
         return add_rail(room, rail);
+    for (uint32_t i = 0; i < room->camera_count; i++)
+        cs_camera_leave_rail(room->cameras[i], room->rails[index], record->time_us);
     cs_rail_release(room->rails[index]);
     room->rails[index] = rail;
     if (!rail)

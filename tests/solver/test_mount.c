@@ -159,6 +159,16 @@ TEST(rail_follow_keeps_abreast_and_rides_round_a_hairpin_instead_of_hopping) {
     assert_at(before.position, 5, 2, 6, 1e-6);
 }
 
+TEST(a_camera_keeps_its_place_when_its_loop_is_adjusted_after_many_laps) {
+    double points[] = {-9, 2, 9, 9, 2, 9, 9, 4, -9, -9, 2, -9};
+    ok(camsync_set_rail(client, "r", points, 4, 1));
+    set("mode=rail rail=r rail_speed=2");
+    camsync_pose before = run_for(1000);
+    points[0] -= 0.1;
+    ok(camsync_set_rail(client, "r", points, 4, 1));
+    assert_between(apart(frame(0).position, before.position), 0, 0.2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_turret_stands_at_its_anchor_and_tracks_even_a_fast_subject_exactly),
@@ -171,6 +181,7 @@ int main(void) {
         STUDIO_TEST(a_rail_of_one_place_or_that_doubles_back_is_sound),
         STUDIO_TEST(a_rail_camera_travels_aims_at_the_subject_and_stops_at_the_end),
         STUDIO_TEST(rail_follow_keeps_abreast_and_rides_round_a_hairpin_instead_of_hopping),
+        STUDIO_TEST(a_camera_keeps_its_place_when_its_loop_is_adjusted_after_many_laps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
