@@ -25,6 +25,7 @@ typedef struct cs_fade {
 typedef struct cs_stroke {
     cs_value value;
     uint64_t ticket;
+    int64_t blend_us;
     bool answered; /* the next three are known */
     uint64_t rev;
     int64_t time_us, end_us;
@@ -46,6 +47,7 @@ typedef struct cs_pen {
     enum { CS_LET_GO, CS_DRAGGING, CS_DENIED } drag;
     cs_record dragged;                 /* values that the drag has yet to send */
     uint64_t drag_ticket;              /* of its first request, or 0 */
+    bool cuts;                         /* `dragged` ends a blend of the rig, so it is not blended */
     bool renew;                        /* the hold may have ended */
     double idle, until_send, frame_dt; /* real seconds */
     camsync_hand hand;
@@ -156,7 +158,7 @@ const cs_camera *cs_seat_camera(const cs_seat *seat);
 void cs_seat_refresh(camsync_client *client, cs_seat *seat);
 /* The same after a jump in the timeline, which is eased in but for the parameters in `cuts`. */
 void cs_seat_catch_up(camsync_client *client, cs_seat *seat, uint64_t cuts);
-void cs_seat_follow(camsync_client *client, cs_seat *seat, double dt);
+void cs_seat_follow(camsync_client *client, cs_seat *seat, cs_frame_time dt);
 /* Brings shot and follower up to date within a frame. */
 void cs_seat_ready(camsync_client *client, cs_seat *seat);
 /* Those parameters have been cut: nothing is left to ease in. */

@@ -13,15 +13,18 @@ static const double IDLE_RELEASE = 1;
 static int send_dragged(camsync_client *client, cs_seat *seat) {
     cs_pen *pen = seat->pen;
     cs_record *set = &pen->dragged;
-    cs_pen_drop_repeats(seat, set);
+    double blend =
+        pen->cuts ? 0 : fmin(BLEND_PERIODS * fmax(pen->frame_dt, SEND_PERIOD), BLEND_MAX);
+    if (!pen->cuts)
+        cs_pen_drop_repeats(seat, set);
+    pen->cuts = false;
     if (pen->drag_ticket && !set->mask && !pen->renew)
         return CS_OK;
     pen->renew = false;
     if (!pen->drag_ticket)
         pen->drag_ticket = client->last_ticket + 1;
-    double period = fmax(pen->frame_dt, SEND_PERIOD);
     set->flags = CS_HOLDING;
-    cs_record_set_blend(set, fmin(BLEND_PERIODS * period, BLEND_MAX), CS_EASE_LINEAR, 0, NULL);
+    cs_record_set_blend(set, blend, CS_EASE_LINEAR, 0, NULL);
     pen->until_send = fmax(pen->until_send, -SEND_PERIOD / 2) + SEND_PERIOD;
     int result = cs_pen_send(client, seat, set);
     set->mask = 0;
@@ -44,14 +47,31 @@ static void show(camsync_client *client, cs_seat *seat, cs_record *set) {
     cs_pen_show(client, seat, set);
 }
 
+/* The hand is baked for the newest rig alone, so a blend from other rigs ends in the same change.
+ */
+static void end_mix(const cs_shot *shot, cs_record *set) {
+    for (int id = 1; id < CS_PARAM_END; id++) {
+        const cs_param *param = cs_param_by_id(id);
+        for (uint32_t i = 0; !param->eased && i + 1 < shot->layer_count; i++) {
+            cs_value newest, older;
+            cs_rig_get(shot->layers[shot->layer_count - 1].rig, param, &newest);
+            cs_rig_get(shot->layers[i].rig, param, &older);
+            if (!cs_value_equal(param, &newest, &older))
+                cs_record_set(set, id, &newest);
+        }
+    }
+}
+
 static void bake(camsync_client *client, cs_seat *seat) {
     cs_record set;
     cs_record_init(&set, CS_SET);
     cs_seat_ready(client, seat);
     if (!seat->shot.layer_count)
         return;
+    end_mix(&seat->shot, &set);
+    seat->pen->cuts |= set.mask != 0;
     cs_shot baked = seat->shot;
-    uint64_t mask = cs_stage_bake(client->stage, &(cs_mix_layer){&seat->shot, seat->follower, 1},
+    uint64_t mask = cs_stage_bake(client->stage, &(cs_mix_layer){&seat->shot, seat->follower, 1, 0},
                                   &seat->pen->hand, &baked.now);
     for (int id = 1; id < CS_PARAM_END; id++) {
         const cs_param *param = cs_param_by_id(id);

@@ -168,7 +168,7 @@ static cs_subject_change report(cs_follower *follower, uint64_t *player) {
 }
 
 cs_subject_change cs_follower_step(cs_follower *follower, const cs_stage *stage,
-                                   const cs_shot *shot, double dt, uint64_t *player) {
+                                   const cs_shot *shot, cs_frame_time dt, uint64_t *player) {
     const cs_players *players = &cs_scene_of(stage)->players;
     double shares[CS_LAYERS_MAX] = {0};
     bool whole = in_step(follower, shot);
@@ -176,8 +176,10 @@ cs_subject_change cs_follower_step(cs_follower *follower, const cs_stage *stage,
         rematch(follower, players, shot, shares);
     for (uint32_t i = 0; i < follower->count; i++) {
         cs_setup setup = setup_of(shot, i);
-        cs_pace_set(&follower->pace, &shot->now, whole ? dt : dt * shares[i]);
-        cs_rig_follow(&follower->tracks[i]->memory, &setup, players, &follower->pace);
+        double share = whole ? 1 : shares[i];
+        cs_pace_set(&follower->pace, &shot->now, dt.players * share);
+        cs_rig_follow(&follower->tracks[i]->memory, &setup, players, &follower->pace,
+                      dt.rig * share);
     }
     if (follower->count > 1)
         keep_arcs(follower, players, shot);
@@ -227,7 +229,7 @@ static double arc_so_far(const cs_scene *scene, const cs_mix_layer *to) {
         if (way->from == to[-1].follower && way->to == to->follower && way->weight <= to->weight)
             return way->arc;
     }
-    return 0;
+    return to->drift;
 }
 
 /* `ways`, if not NULL, receives the way round of each blend. */
@@ -278,9 +280,8 @@ static void default_pose(double aspect, camsync_pose *pose) {
 /* Each side of a blend is clear of walls, but the way between them may not be. Players are left
  * out: the pivot passes through the ones that the blend is between. */
 static void avoid_walls(const cs_players *players, mixture *m) {
-    cs_obstacles walls = {players->obstacles.cast, players->obstacles.user, NULL, 0};
-    m->view.distance *= cs_sweep(&walls, cs_subject_spared(m->leading), m->view.pivot,
-                                 cs_view_position(&m->view), m->avoid);
+    m->view.distance *=
+        cs_sweep_walls(&players->obstacles, m->view.pivot, cs_view_position(&m->view), m->avoid);
 }
 
 void cs_stage_solve(const cs_stage *stage, const cs_mix_layer *layers, uint32_t count,

@@ -49,7 +49,9 @@ void cs_pen_drop_repeats(const cs_seat *seat, cs_record *set) {
     EACH_PARAM(set->mask & seat->pen->written & ~restarts) {
         const cs_stroke *stroke = &seat->pen->strokes[id];
         bool followed = stroke->answered && stroke->newest_rev > stroke->rev;
-        if (!followed && cs_value_equal(cs_param_by_id(id), &stroke->value, &set->values[id]))
+        bool hastens = seat->pen->overlaid & CS_BIT(id) && set->blend_us < stroke->blend_us;
+        if (!followed && !hastens &&
+            cs_value_equal(cs_param_by_id(id), &stroke->value, &set->values[id]))
             set->mask &= ~CS_BIT(id);
     }
 }
@@ -119,6 +121,7 @@ int cs_pen_send(camsync_client *client, cs_seat *seat, const cs_record *set) {
     EACH_PARAM(mask) {
         pen->strokes[id].ticket = client->last_ticket + 1;
         pen->strokes[id].answered = false;
+        pen->strokes[id].blend_us = set->blend_us;
         if (set->mask & CS_BIT(id))
             pen->strokes[id].value = set->values[id];
     }
@@ -181,8 +184,18 @@ static bool superseded(const cs_stroke *stroke) {
            (stroke->applied_rev > stroke->rev || stroke->applied_us > stroke->time_us);
 }
 
+/* The overlay shows more than its own parameters, since some go together. So it must have the rest
+ * of the room's changes too. */
+static void pass_through(camsync_client *client, cs_pen *pen, const cs_record *set, uint64_t mask) {
+    cs_record rest = *set;
+    rest.mask &= mask;
+    rest.turns = mask & CS_BIT(CS_YAW) ? rest.turns : 0;
+    cs_camera_apply(&pen->overlay, &rest,
+                    cs_room_rail(&client->view, cs_camera_rig(&pen->overlay)->rail));
+}
+
 void cs_pen_applied(camsync_client *client, const cs_record *record) {
-    uint64_t mask;
+    uint64_t mask, lost = 0;
     cs_pen *pen = pen_for(client, record, &mask);
     EACH_PARAM(pen ? mask : 0) {
         cs_stroke *stroke = &pen->strokes[id];
@@ -190,8 +203,14 @@ void cs_pen_applied(camsync_client *client, const cs_record *record) {
         stroke->applied_us = record->time_us;
         stroke->applied_as_cut = !record->blend_us;
         if (superseded(stroke))
-            pen->written &= ~CS_BIT(id);
+            lost |= CS_BIT(id);
     }
+    if (!pen)
+        return;
+    pen->written &= ~lost;
+    mask &= ~pen->overlaid | (lost & ~pen->dragged.mask);
+    if (pen->overlaid && mask && record->kind == CS_SET)
+        pass_through(client, pen, record, mask);
 }
 
 void cs_pen_retire(camsync_client *client, cs_seat *seat) {

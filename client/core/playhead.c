@@ -59,7 +59,7 @@ static int advance_offline(camsync_client *client, const camsync_step *step, dou
                                                                            : CS_OK;
 }
 
-static void step_seats(camsync_client *client, double dt, double follow_dt) {
+static void step_seats(camsync_client *client, double dt, cs_frame_time follow_dt) {
     for (uint32_t i = 0; i < client->seat_count; i++) {
         cs_seat *seat = client->seats[i];
         if (seat->pen && seat->pen->overlaid)
@@ -107,7 +107,7 @@ int32_t camsync_update_step(camsync_client *client, const camsync_step *step) {
     double follow_dt = step->flags & CAMSYNC_STEP_FOLLOW_DT ? step->follow_dt : dt;
     cs_stage_step(client->stage, follow_dt, game_time);
     if (client->playing)
-        step_seats(client, step->dt, follow_dt);
+        step_seats(client, step->dt, (cs_frame_time){follow_dt, dt > follow_dt ? dt : follow_dt});
     if (client->link)
         cs_link_serve(client);
     return result;

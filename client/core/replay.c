@@ -111,6 +111,7 @@ int cs_replay_seek(camsync_client *client, double time_us) {
         result = cs_fail_memory(&client->error);
     else if (!(result = cs_replay_read(client)))
         result = cs_mirror_advance(client);
+    cs_stage_skip(client->stage);
     cs_seats_restart(client);
     return result;
 }

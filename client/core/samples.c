@@ -81,6 +81,10 @@ void cs_samples_add(cs_samples *samples, const camsync_player *player) {
 /* With no game time to go by, the frame shows one step behind the newest sample. That instant runs
  * at the frames' own pace, because when samples arrive says little about when they were taken. */
 static double keep_time(cs_samples *samples, double dt) {
+    if (samples->skipped && samples->fresh) {
+        samples->count = 1;
+        samples->shown_time = back(samples, 0)->time;
+    }
     double newest = back(samples, 0)->time, slew = cs_min(samples->behind, SLEW * dt);
     double time = samples->shown_time + dt + slew;
     samples->behind -= slew;
@@ -136,6 +140,7 @@ bool cs_samples_show(cs_samples *samples, double dt, const double *game_time, cs
         return false;
     }
     samples->shown_time = game_time ? *game_time : keep_time(samples, dt);
+    samples->skipped &= !samples->fresh;
     samples->fresh = false;
     show_at(samples, samples->shown_time, shown);
     return samples->count > 1 && (game_time || samples->shown_time < back(samples, 0)->time);

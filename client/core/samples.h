@@ -20,6 +20,7 @@ typedef struct cs_sample {
 typedef struct cs_samples {
     uint32_t count, newest;
     bool timed, fresh; /* fresh: a later sample has come since the last frame */
+    bool skipped;      /* the game has gone to another time since the last sample shown */
     double shown_time; /* on the samples' clock */
     double behind;     /* seconds that `shown_time` has yet to make up */
     cs_sample ring[CS_SAMPLES_KEPT];

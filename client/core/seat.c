@@ -199,7 +199,7 @@ void cs_seat_cut(cs_seat *seat, uint64_t mask) {
             seat->residue[slot] = 0;
 }
 
-void cs_seat_follow(camsync_client *client, cs_seat *seat, double dt) {
+void cs_seat_follow(camsync_client *client, cs_seat *seat, cs_frame_time dt) {
     uint64_t player = 0;
     if (!seat->shot.layer_count)
         return;
@@ -216,5 +216,5 @@ void cs_seat_ready(camsync_client *client, cs_seat *seat) {
     if (seat->stale)
         cs_seat_refresh(client, seat);
     if (seat->unfollowed)
-        cs_seat_follow(client, seat, 0);
+        cs_seat_follow(client, seat, (cs_frame_time){0, 0});
 }

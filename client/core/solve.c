@@ -1,5 +1,6 @@
 /* Players in, poses out. */
 #include "client/core/client.h"
+#include "client/solver/rig.h"
 
 int32_t camsync_put_player(camsync_client *client, const camsync_player *player) {
     if (!client)
@@ -53,11 +54,26 @@ uint32_t cs_program_layers(camsync_client *client, cs_seat **seats, double *weig
     return count;
 }
 
+static double heading_gained(const camsync_client *client, const cs_seat *seat, int64_t since_us) {
+    const cs_camera *camera = cs_seat_camera(seat);
+    if (!camera || cs_rig_is_mounted(cs_camera_rig(camera)))
+        return 0;
+    return cs_camera_yaw(camera, (double)since_us) - cs_camera_yaw(camera, client->play_us);
+}
+
+/* With this, a viewer that has not seen a take begin goes the same way round as one that has. */
+static double drift(const camsync_client *client, cs_seat **seats, uint32_t index, uint32_t count) {
+    int64_t taken_us = client->view.takes[client->view.take_count - count + index].blend.start_us;
+    return heading_gained(client, seats[index], taken_us) -
+           heading_gained(client, seats[index - 1], taken_us);
+}
+
 static void ready_layers(camsync_client *client, cs_seat **seats, const double *weights,
                          uint32_t count, cs_mix_layer *layers) {
     for (uint32_t i = 0; i < count; i++) {
         cs_seat_ready(client, seats[i]);
-        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i]};
+        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i],
+                                   i ? drift(client, seats, i, count) : 0};
     }
 }
 

@@ -208,6 +208,12 @@ void cs_stage_step(cs_stage *stage, double dt, const double *game_time) {
     }
 }
 
+void cs_stage_skip(cs_stage *stage) {
+    const cs_obstacles *obstacles = &stage->scene.players.obstacles;
+    for (uint32_t i = 0; i < obstacles->pillar_count; i++)
+        find(stage, obstacles->pillars[i].id)->samples.skipped = true;
+}
+
 bool cs_stage_glance(const cs_stage *stage, uint32_t index, cs_glance *glance) {
     const cs_obstacles *obstacles = &stage->scene.players.obstacles;
     if (index >= obstacles->pillar_count)

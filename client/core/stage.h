@@ -20,6 +20,7 @@ typedef struct cs_mix_layer {
     const cs_shot *shot;
     const cs_follower *follower;
     double weight; /* over the mix of the layers beneath; 1 for the first */
+    double drift;  /* degrees that its heading has gained on the one beneath since it was taken */
 } cs_mix_layer;
 
 typedef enum { CS_SUBJECT_SAME, CS_SUBJECT_LOST, CS_SUBJECT_FOUND } cs_subject_change;
@@ -36,6 +37,9 @@ void cs_stage_note_aspect(cs_stage *stage, double aspect);
 
 /* Starts a frame. `game_time` is the instant that timed samples are shown at, or NULL. */
 void cs_stage_step(cs_stage *stage, double dt, const double *game_time);
+
+/* After a seek: no player is shown between a timed sample that it had and its next. */
+void cs_stage_skip(cs_stage *stage);
 
 /* One player of this frame, for the auto-director. */
 typedef struct cs_glance {
@@ -55,10 +59,15 @@ void cs_follower_destroy(cs_follower *follower);
 /* Forgets the past: the next step starts at rest on the subject. */
 void cs_follower_reset(cs_follower *follower);
 
-/* Follows the shot's subjects through the frame. It is also called again within a frame, with dt
- * 0, when the shot has changed. `player` receives the id that was lost or found. */
+/* The seconds in a frame. The rig's own parts keep moving while a game has paused its players. */
+typedef struct cs_frame_time {
+    double players, rig;
+} cs_frame_time;
+
+/* Follows the shot's subjects through the frame. It is also called again within a frame, with no
+ * time, when the shot has changed. `player` receives the id that was lost or found. */
 cs_subject_change cs_follower_step(cs_follower *follower, const cs_stage *stage,
-                                   const cs_shot *shot, double dt, uint64_t *player);
+                                   const cs_shot *shot, cs_frame_time dt, uint64_t *player);
 
 /* Call once a frame, after the followers, with the cameras of the program. It keeps a blend going
  * the same way round when its two sides come to be half a turn apart. */

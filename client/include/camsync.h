@@ -231,7 +231,7 @@ typedef struct camsync_step {
     double dt;        /* real seconds since the last update */
     double follow_dt; /* game seconds, for a game that pauses or slows its own time */
     double game_time; /* the instant that the frame shows, on the clock of timed samples */
-    double play_time; /* not live: the room time to show; going back is a seek */
+    double play_time; /* not live: the room time to show; only a replay can go back */
 } camsync_step;
 
 /* camsync_update, for a game that keeps time in its own way. */
@@ -264,8 +264,9 @@ CAMSYNC_API int32_t camsync_solve(camsync_client *client, const char *camera, do
                                   camsync_pose *pose);
 
 /* Sweeps a sphere through the game's walls, from one x, y, z to another. Returns the share of the
- * way at which it first touches one, or 1 if the way is clear. Updating, solving and grabbing call
- * it; it must not call the library. */
+ * way at which it first touches one, or 1 if the way is clear. A wall that it touches at the start
+ * should count only if the way leads further into it. Updating, solving and grabbing call it; it
+ * must not call the library. */
 typedef double (*camsync_cast_fn)(void *user, const double *from, const double *to, double radius);
 CAMSYNC_API int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user);
 

@@ -59,7 +59,7 @@ static double sweep_pillars(const cs_obstacles *obstacles, cs_spared spared, cs_
 }
 
 /* An answer that is not a number counts as clear. */
-static double sweep_walls(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius) {
+double cs_sweep_walls(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius) {
     if (!obstacles->cast || cs_length(cs_sub(to, from)) < 1e-9)
         return 1;
     double start[3], end[3];
@@ -71,7 +71,7 @@ static double sweep_walls(const cs_obstacles *obstacles, cs_vec from, cs_vec to,
 
 double cs_sweep(const cs_obstacles *obstacles, cs_spared spared, cs_vec from, cs_vec to,
                 double radius) {
-    return cs_min(sweep_walls(obstacles, from, to, radius),
+    return cs_min(cs_sweep_walls(obstacles, from, to, radius),
                   sweep_pillars(obstacles, spared, from, to, radius));
 }
 
@@ -80,7 +80,7 @@ bool cs_in_sight(const cs_obstacles *obstacles, cs_spared spared, cs_vec subject
         /* The ray starts 1 cm out, so that the floor does not hide a bone that lies on it. */
         double length = cs_length(cs_sub(camera, subject));
         if (length > 0.01 &&
-            sweep_walls(obstacles, cs_between(subject, camera, 0.01 / length), camera, 0) < 1)
+            cs_sweep_walls(obstacles, cs_between(subject, camera, 0.01 / length), camera, 0) < 1)
             return false;
     }
     bool alone = obstacles->pillar_count == 1 && spared.count > 0;

@@ -33,6 +33,7 @@ typedef struct cs_boom {
 /* The share of the way that a sphere can go. */
 double cs_sweep(const cs_obstacles *obstacles, cs_spared spared, cs_vec from, cs_vec to,
                 double radius);
+double cs_sweep_walls(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius);
 bool cs_in_sight(const cs_obstacles *obstacles, cs_spared spared, cs_vec subject, cs_vec camera);
 
 /* In at once to the `clear` length, and eased back out to the `wanted` one. */

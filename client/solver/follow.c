@@ -46,12 +46,14 @@ static bool too_far(const cs_trail *trail, const cs_sighting *seen, const cs_num
            cs_max(seen->stride, trail->seen.stride) > numbers->teleport;
 }
 
-void cs_trail_resume(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {
-    if (too_far(trail, seen, numbers) || (seen->warps > 0 && seen->id == trail->seen.id)) {
-        cs_trail_start(trail, seen);
-        return;
-    }
-    trail->lag = cs_sub(cs_add(trail->goal, trail->lag), seen->bone);
+bool cs_trail_would_jump(const cs_trail *trail, const cs_sighting *seen,
+                         const cs_numbers *numbers) {
+    return too_far(trail, seen, numbers) || (seen->warps > 0 && seen->id == trail->seen.id);
+}
+
+void cs_trail_resume(cs_trail *trail, const cs_sighting *seen) {
+    trail->handover = cs_sub(cs_trail_bone(trail), seen->bone);
+    trail->lag = cs_sub(cs_add(trail->goal, trail->lag), trail->seen.bone);
     trail->goal = seen->bone;
     trail->facing_lag = cs_wrap(cs_trail_facing(trail) - seen->facing);
     trail->seen = *seen;
@@ -118,6 +120,8 @@ void cs_trail_step(cs_trail *trail, const cs_sighting *seen, const cs_numbers *n
     cs_vec goal = drag(trail->goal, trail->seen.bone, seen->bone, numbers->deadzone);
     cs_vec move = cs_sub(goal, trail->goal);
     smooth_point(trail, move, &pace->position);
+    if (trail->handover.x != 0 || trail->handover.y != 0 || trail->handover.z != 0)
+        trail->handover = fade(trail->handover, &pace->position);
     if (numbers->max_lag > 0)
         trail->lag = cs_leash(trail->lag, cs_sub(seen->bone, goal), numbers->max_lag);
     trail->facing_lag = settle(trail->facing_lag) * pace->rotation.kept -

@@ -31,6 +31,7 @@ typedef struct cs_trail {
     cs_sighting seen;
     cs_vec goal, lag; /* the smoothed point is goal + lag */
     cs_vec velocity;
+    cs_vec handover; /* what is left of the way from the bone that it followed before */
     double facing_lag;
     double course; /* the direction of travel, or the facing while nothing chases */
     double height;
@@ -43,7 +44,9 @@ void cs_pace_set(cs_pace *pace, const cs_numbers *numbers, double dt);
 /* At rest on the bone. */
 void cs_trail_start(cs_trail *trail, const cs_sighting *seen);
 /* Takes up another player, or one that was away, from where the smoothed point is now. */
-void cs_trail_resume(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers);
+void cs_trail_resume(cs_trail *trail, const cs_sighting *seen);
+/* Whether that would be a jump across the world, and so better made as a cut. */
+bool cs_trail_would_jump(const cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers);
 void cs_trail_step(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers,
                    const cs_pace *pace, bool chase);
 
@@ -57,7 +60,14 @@ static inline cs_vec cs_leash(cs_vec point, cs_vec post, double length) {
 /* The pivot, before `height`. */
 static inline cs_vec cs_trail_point(const cs_trail *trail, const cs_numbers *numbers) {
     cs_vec point = cs_along(cs_add(trail->goal, trail->lag), trail->velocity, numbers->look_ahead);
-    return numbers->max_lag > 0 ? cs_leash(point, trail->seen.bone, numbers->max_lag) : point;
+    if (numbers->max_lag > 0)
+        point = cs_leash(point, trail->seen.bone, numbers->max_lag);
+    return cs_add(point, trail->handover);
+}
+
+/* The bone, to aim at. */
+static inline cs_vec cs_trail_bone(const cs_trail *trail) {
+    return cs_add(trail->seen.bone, trail->handover);
 }
 
 static inline double cs_trail_facing(const cs_trail *trail) {

@@ -152,6 +152,18 @@ void cs_rig_mount(cs_memory *memory, const cs_setup *setup, double dt) {
     cs_head_step(&memory->head, way, dt);
 }
 
+/* The arm is swept from the pivot, so a pivot that leads must stop on the subject's side of a wall.
+ * It stops a little short, so that the arm's sweep does not start in contact. */
+static void rein_in(cs_subject *subject, const cs_setup *setup, const cs_players *players) {
+    const cs_numbers *n = setup->numbers;
+    if (!subject->shown_count || setup->rig->group.count > 0)
+        return;
+    double share = cs_sweep_walls(&players->obstacles, raised(subject->bone_point, n),
+                                  raised(subject->point, n), n->avoid + 0.01);
+    if (share < 1)
+        subject->point = cs_between(subject->bone_point, subject->point, share);
+}
+
 static void step_boom(cs_memory *memory, const cs_setup *setup, const cs_players *players,
                       double dt) {
     cs_view view;
@@ -194,22 +206,24 @@ void cs_rig_start(cs_memory *memory, const cs_setup *setup, const cs_players *pl
 }
 
 void cs_rig_follow(cs_memory *memory, const cs_setup *setup, const cs_players *players,
-                   const cs_pace *pace) {
+                   const cs_pace *pace, double dt) {
     uint32_t jumps = memory->subject.jumps;
     bool seen = memory->subject.seen;
     cs_subject_step(&memory->subject, players, setup->rig, setup->numbers, pace);
     if (memory->subject.jumps != jumps || memory->subject.seen != seen)
         forget_place(memory);
+    if (setup->numbers->avoid > 0 && setup->numbers->look_ahead > 0)
+        rein_in(&memory->subject, setup, players);
     if (cs_rig_is_mounted(setup->rig))
-        cs_rig_mount(memory, setup, pace->dt);
+        cs_rig_mount(memory, setup, dt);
     else
         memory->head.aimed = memory->dolly.placed = false;
     if (setup->numbers->avoid > 0)
-        step_boom(memory, setup, players, pace->dt);
+        step_boom(memory, setup, players, dt);
     else
         memory->boom.short_by = 0;
     if (fits(memory, setup, CS_FIT_ZOOM) && setup->rig->group.count > 0)
-        step_leans(memory, setup, players, pace->dt);
+        step_leans(memory, setup, players, dt);
     else
         memory->leaning = false;
 }

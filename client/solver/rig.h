@@ -26,8 +26,9 @@ typedef struct cs_memory {
 
 /* Starts at rest on where the players were `ago` of the way back to the frame before. */
 void cs_rig_start(cs_memory *memory, const cs_setup *setup, const cs_players *players, double ago);
+/* The subject is followed at `pace`; the rig's own parts move for `dt`. */
 void cs_rig_follow(cs_memory *memory, const cs_setup *setup, const cs_players *players,
-                   const cs_pace *pace);
+                   const cs_pace *pace, double dt);
 /* The part of following that moves a turret's head and a rail's dolly. */
 void cs_rig_mount(cs_memory *memory, const cs_setup *setup, double dt);
 

@@ -21,6 +21,16 @@ static bool sight_fallback(const frame *f, cs_sighting *seen) {
     return f->rig->fallback.count > 0 && sight(f, f->rig->fallback.id[0], seen);
 }
 
+/* While the rest of a group holds the picture, a member that is back never cuts it. */
+static void take_up(const cs_subject *subject, cs_trail *trail, const cs_sighting *seen,
+                    const frame *f) {
+    bool among_others = f->rig->group.count > 0 && !subject->lost;
+    if (!among_others && cs_trail_would_jump(trail, seen, f->numbers))
+        cs_trail_start(trail, seen);
+    else
+        cs_trail_resume(trail, seen);
+}
+
 /* `seen` is NULL for a member that is absent, whose trail holds still. */
 static void follow_member(cs_subject *subject, cs_member *member, const cs_sighting *seen,
                           const frame *f) {
@@ -28,7 +38,7 @@ static void follow_member(cs_subject *subject, cs_member *member, const cs_sight
         if (member->presence == 0)
             cs_trail_start(&member->trail, seen);
         else if (!member->present || member->trail.seen.id != seen->id)
-            cs_trail_resume(&member->trail, seen, f->numbers);
+            take_up(subject, &member->trail, seen, f);
         cs_trail_step(&member->trail, seen, f->numbers, f->pace, f->rig->mode == CS_MODE_CHASE);
         subject->shown[subject->shown_count++] = seen->id;
     }
@@ -49,7 +59,7 @@ static void follow_target(cs_subject *subject, const frame *f) {
     subject->count = 1;
     subject->jumps = member->trail.jumps;
     subject->point = cs_trail_point(&member->trail, f->numbers);
-    subject->bone_point = seen.bone;
+    subject->bone_point = cs_trail_bone(&member->trail);
 }
 
 static void fade_members(cs_subject *subject, double dt) {
@@ -71,7 +81,7 @@ static void find_middle(cs_subject *subject, const cs_numbers *numbers) {
         subject->point =
             cs_between(subject->point, cs_trail_point(&member->trail, numbers), weight / total);
         subject->bone_point =
-            cs_between(subject->bone_point, member->trail.seen.bone, weight / total);
+            cs_between(subject->bone_point, cs_trail_bone(&member->trail), weight / total);
     }
 }
 
@@ -125,8 +135,8 @@ uint32_t cs_subject_shapes(const cs_subject *subject, const cs_numbers *numbers,
         const cs_member *member = &subject->members[i];
         if (member->presence == 0)
             continue;
-        cs_vec point = cs_between(cs_trail_point(&member->trail, numbers), member->trail.seen.bone,
-                                  numbers->aim_lock);
+        cs_vec point = cs_between(cs_trail_point(&member->trail, numbers),
+                                  cs_trail_bone(&member->trail), numbers->aim_lock);
         shapes[count++] =
             (cs_shape){.centre = cs_between(middle, point, cs_smooth(member->presence)),
                        .radius = numbers->padding};

@@ -121,6 +121,48 @@ TEST(a_random_show_has_the_same_parameters_after_a_seek_as_when_played) {
     script_close(show);
 }
 
+TEST(a_seek_into_a_take_goes_the_same_way_round_as_playing_through_it) {
+    script *show = script_open();
+    cut(show, 0, "a", "distance=5");
+    cut(show, 0, "b", "distance=5 yaw=150 spin=20");
+    cs_record_set_blend(draft(show, CS_TAKE, "b", NULL), 6, CS_EASE_LINEAR, 0, NULL);
+    commit(show, 1);
+    camsync_client *client = open_script(show);
+    camsync_pose played, sought;
+    for (int frame = 0; frame < 40; frame++)
+        ok(camsync_update(client, 0.1));
+    ok(camsync_solve(client, NULL, 1, &played));
+    camsync_close(client);
+    client = open_script(show);
+    ok(camsync_seek(client, 4));
+    ok(camsync_solve(client, NULL, 1, &sought));
+    assert_near(played.heading, -115, 1e-3);
+    assert_near(sought.heading, -115, 1e-3);
+    camsync_close(client);
+    script_close(show);
+}
+
+TEST(after_a_seek_following_starts_at_the_next_timed_sample) {
+    script *show = script_open();
+    cut(show, 0, "a", "target=1");
+    camsync_client *client = open_script(show);
+    camsync_player player = {.id = 1, .bone_mask = 1, .flags = CAMSYNC_PLAYER_TIMED};
+    for (int frame = 0; frame < 20; frame++) {
+        camsync_pose pose;
+        if (frame == 10) {
+            ok(camsync_seek(client, player.time = 20));
+            player.bones[0][0] = 30;
+        }
+        player.time += 0.02;
+        ok(camsync_put_player(client, &player));
+        ok(camsync_update(client, 0.02));
+        ok(camsync_solve(client, NULL, 1, &pose));
+        assert_near(pose.pivot[0], player.bones[0][0], 0);
+    }
+    camsync_close(client);
+    script_close(show);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -130,6 +172,8 @@ int main(void) {
         cmocka_unit_test(at_damage_a_replay_warns_with_the_offset_and_holds_the_last_sound_state),
         cmocka_unit_test(a_file_that_is_missing_or_not_a_log_is_named),
         cmocka_unit_test(a_random_show_has_the_same_parameters_after_a_seek_as_when_played),
+        cmocka_unit_test(a_seek_into_a_take_goes_the_same_way_round_as_playing_through_it),
+        cmocka_unit_test(after_a_seek_following_starts_at_the_next_timed_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -197,6 +197,33 @@ TEST(others_see_a_grab_move_in_every_frame_at_144_fps_also_under_spin_crane_and_
     assert_between(lossy.most_step, 1, 3);
 }
 
+TEST(a_grab_in_a_blend_between_subjects_does_not_throw_the_camera_on_another_screen) {
+    sim_game *director = open_show(9, false);
+    sim_world *world = director->world;
+    sim_game *viewer = settled(JOIN(world, .path = FAR));
+    for (uint64_t id = 1; id <= 2; id++) {
+        camsync_player player = {.id = id, .bone_mask = 1, .bones = {{10.0 * (double)id}}};
+        ok(camsync_put_player(director->client, &player));
+        ok(camsync_put_player(viewer->client, &player));
+        ok(camsync_set_player(director->client, "main", CAMSYNC_TARGET, id));
+        ok(camsync_commit(director->client, BLEND(.seconds = id == 1 ? 0 : 6)));
+        sim_run(world, 2);
+    }
+    camsync_pose pose;
+    camsync_hand hand = {0};
+    ok(camsync_solve(director->client, "main", 1, &pose));
+    memcpy(hand.position, pose.position, sizeof hand.position);
+    memcpy(hand.forward, pose.forward, sizeof hand.forward);
+    for (int frame = 0; frame < 100; frame++) {
+        ok(camsync_grab(director->client, "main", &hand));
+        sim_run(world, 0.02);
+        ok(camsync_solve(viewer->client, "main", 1, &pose));
+        assert_near(pose.position[0], hand.position[0], frame < 20 ? 0.5 : 1e-3);
+    }
+    ok(camsync_release(director->client, "main"));
+    close_show(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(of_two_who_grab_in_one_instant_one_holds_and_the_other_is_told_who),
@@ -206,6 +233,8 @@ int main(void) {
         cmocka_unit_test(a_holder_that_keeps_still_has_its_camera_again_after_a_restart_or_a_stall),
         cmocka_unit_test(
             others_see_a_grab_move_in_every_frame_at_144_fps_also_under_spin_crane_and_fit),
+        cmocka_unit_test(
+            a_grab_in_a_blend_between_subjects_does_not_throw_the_camera_on_another_screen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

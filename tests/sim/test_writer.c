@@ -115,6 +115,23 @@ TEST(a_reset_before_a_writer_has_begun_to_play_takes_its_overlay_away) {
     close_show(writer->world);
 }
 
+TEST(a_writers_own_blend_does_not_hide_anothers_cut_of_a_parameter_that_goes_with_it) {
+    const int32_t pairs[][2] = {{CAMSYNC_CRANE_PERIOD, CAMSYNC_SHAKE_RATE},
+                                {CAMSYNC_YAW, CAMSYNC_SPIN},
+                                {CAMSYNC_SPIN, CAMSYNC_YAW},
+                                {CAMSYNC_RAIL_SPEED, CAMSYNC_RAIL_AT}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        sim_game *director = open_show(10, false);
+        sim_game *writer = settled(JOIN(director->world, .path = FAR));
+        set(writer, pairs[i][0], 1, BLEND(.seconds = 4));
+        sim_run(writer->world, 0.5);
+        set(director, pairs[i][1], 15, NULL);
+        sim_run(writer->world, 0.3);
+        assert_near(shown(writer, pairs[i][1]), 15, 0.1);
+        close_show(writer->world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_writer_sees_its_set_at_once_and_keeps_it_until_play_time_has_caught_up),
@@ -126,6 +143,8 @@ int main(void) {
         cmocka_unit_test(
             a_snapshot_does_not_take_back_a_stored_change_that_play_time_has_yet_to_reach),
         cmocka_unit_test(a_reset_before_a_writer_has_begun_to_play_takes_its_overlay_away),
+        cmocka_unit_test(
+            a_writers_own_blend_does_not_hide_anothers_cut_of_a_parameter_that_goes_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

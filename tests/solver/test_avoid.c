@@ -127,6 +127,28 @@ TEST(a_cast_that_answers_nonsense_gives_a_sound_pose) {
     }
 }
 
+TEST(a_pivot_that_leads_does_not_take_the_camera_through_a_wall) {
+    build_wall(2);
+    set("target=1 yaw=180 distance=4 avoid=0.2 look_ahead=0.5");
+    for (int i = 0; i < 300; i++) {
+        put(1, 0, 1.6, fmin(-15 + i * 0.1, 1.6));
+        camsync_pose pose = frame(1 / 60.0);
+        assert_between(pose.pivot[2], -15, 1.8);
+        assert_near(apart(pose.position, pose.pivot), 4, 1e-9);
+    }
+}
+
+TEST(the_arm_comes_back_out_while_the_game_is_paused) {
+    camsync_step paused = {.size = sizeof paused, .flags = CAMSYNC_STEP_FOLLOW_DT, .dt = 0.1};
+    build_wall(2);
+    set("distance=6 pitch=0 avoid=0.2");
+    assert_near(frame(0.01).position[2], 1.8, 1e-9);
+    blend("yaw=180", 1);
+    for (int i = 0; i < 100; i++)
+        ok(camsync_update_step(client, &paused));
+    assert_at(look(NULL, WIDE).position, 0, 0, -6, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(the_camera_stops_short_of_a_wall_also_when_trims_or_height_move_the_arm),
@@ -138,6 +160,8 @@ int main(void) {
         STUDIO_TEST(a_blend_between_two_clear_places_does_not_swing_through_the_wall),
         STUDIO_TEST(a_fitted_group_keeps_clear_in_a_narrow_picture_too),
         STUDIO_TEST(a_cast_that_answers_nonsense_gives_a_sound_pose),
+        STUDIO_TEST(a_pivot_that_leads_does_not_take_the_camera_through_a_wall),
+        STUDIO_TEST(the_arm_comes_back_out_while_the_game_is_paused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -90,6 +90,19 @@ TEST(straight_overhead_or_on_the_pivot_the_last_yaw_is_kept) {
     assert_near(value_of(CAMSYNC_YAW), 35, 0);
 }
 
+TEST(a_grab_in_a_blend_between_subjects_keeps_the_camera_in_the_hand) {
+    put(1, 0, 1.6, 0);
+    put(2, 10, 1.6, 0);
+    set("target=1");
+    frame(0.01);
+    blend("target=2 mode=world", 3);
+    camsync_pose hand = run_for(1);
+    for (int i = 0; i < 300; i++) {
+        assert_between(apart(grab(hand.position, hand.forward).position, hand.position), 0, 1e-3);
+        frame(0.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_pose_comes_back_within_1_mm_at_50_m_in_every_orbit),
@@ -99,6 +112,7 @@ int main(void) {
         STUDIO_TEST(a_grabbed_turret_moves_its_anchor),
         STUDIO_TEST(a_grabbed_rail_camera_slides_along_its_rail_and_looks_where_the_hand_does),
         STUDIO_TEST(straight_overhead_or_on_the_pivot_the_last_yaw_is_kept),
+        STUDIO_TEST(a_grab_in_a_blend_between_subjects_keeps_the_camera_in_the_hand),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

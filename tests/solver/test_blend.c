@@ -106,6 +106,16 @@ TEST(solving_again_for_another_camera_or_aspect_changes_nothing) {
     assert_memory_equal(&first, &again, sizeof first);
 }
 
+TEST(a_cut_to_the_goal_of_a_running_blend_ends_it_and_the_same_blend_again_does_not) {
+    set("yaw=0");
+    blend("yaw=90", 10);
+    run_for(1);
+    blend("yaw=90", 10);
+    assert_near(run_for(1).heading, -18, 1e-3);
+    set("yaw=90");
+    assert_near(frame(0.01).heading, -90, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(yaw_blends_from_170_to_minus_170_through_180_plus_its_turns),
@@ -115,6 +125,7 @@ int main(void) {
         STUDIO_TEST(a_blend_of_mode_does_not_flip_when_the_subject_turns_past_half_a_turn),
         STUDIO_TEST(blends_interrupted_four_deep_never_jump),
         STUDIO_TEST(solving_again_for_another_camera_or_aspect_changes_nothing),
+        STUDIO_TEST(a_cut_to_the_goal_of_a_running_blend_ends_it_and_the_same_blend_again_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -346,6 +346,20 @@ TEST(a_fit_refuses_bad_input_by_name_and_leaves_the_pose_alone) {
     }
 }
 
+TEST(a_member_that_respawns_far_off_while_it_fades_does_not_cut_the_picture) {
+    set("group=1,2 fit=move");
+    put(1, -4, 0, 0);
+    put(2, 4, 0, 0);
+    frame(0.01);
+    ok(camsync_remove_player(client, 2));
+    camsync_pose before = run_for(0.5);
+    camsync_player back = head_at(2, 70, 0, 0);
+    back.flags = CAMSYNC_PLAYER_WARP;
+    ok(camsync_put_player(client, &back));
+    assert_between(apart(frame(0.001).position, before.position), 0, 0.5);
+    assert_near(run_for(10).pivot[0], 33, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(two_players_4_m_apart_across_the_picture_are_seen_from_1_949_m),
@@ -363,6 +377,7 @@ int main(void) {
         STUDIO_TEST(members_join_leave_and_coincide_without_a_jump),
         STUDIO_TEST(a_group_that_has_all_gone_holds_the_shot_or_gives_way_to_the_fallback),
         STUDIO_TEST(a_fit_refuses_bad_input_by_name_and_leaves_the_pose_alone),
+        STUDIO_TEST(a_member_that_respawns_far_off_while_it_fades_does_not_cut_the_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -349,6 +349,25 @@ TEST(thousands_of_players_come_and_go_up_to_the_limit) {
     assert_int_equal(camsync_remove_player(client, 0), CAMSYNC_E_NOT_FOUND);
 }
 
+TEST(the_aim_and_the_leash_glide_to_the_fallback_and_back_as_the_pivot_does) {
+    set("target=1 fallback=2 mode=world aim_lock=1 max_lag=0.5");
+    put(1, 0, 0, 0);
+    put(2, 15, 0, 0);
+    camsync_pose before = frame(0.01);
+    ok(camsync_remove_player(client, 1));
+    for (int i = 0; i < 800; i++) {
+        if (i == 400) {
+            assert_near(before.pivot[0], 15, 1e-3);
+            put(1, 0, 0, 0);
+        }
+        camsync_pose pose = frame(0.01);
+        assert_between(apart(pose.position, before.position), 0, 0.6);
+        assert_between(angle_between(pose.forward, before.forward), 0, 1e-3);
+        before = pose;
+    }
+    assert_near(before.pivot[0], 0, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_step_is_fifteen_sixteenths_done_after_four_half_lives),
@@ -376,6 +395,7 @@ int main(void) {
         STUDIO_TEST(a_new_rig_on_the_same_subject_keeps_the_lag),
         STUDIO_TEST(a_cut_starts_at_rest_on_the_new_subject_at_its_own_instant_within_the_frame),
         STUDIO_TEST(thousands_of_players_come_and_go_up_to_the_limit),
+        STUDIO_TEST(the_aim_and_the_leash_glide_to_the_fallback_and_back_as_the_pivot_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
