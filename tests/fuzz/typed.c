@@ -32,6 +32,7 @@ static void sample_cues(cs_writer *out) {
         "\"blend\":1.5,\"ease\":\"linear\",\"turns\":1,\"by\":\"n\"}\n"
         "{\"t\":3,\"rail\":\"r\",\"points\":[[0,1,0],[4,1,0]],\"loop\":true} /* a */\n"
         "{\"t\":9,\"stored\":4,\"rev\":7,\"mark\":\"a\"}\n{\"t\":5,\"cancel\":7}\n"
+        "{\"t\":7,\"camera\":\"b\",\"set\":{\"target\":\"ada\",\"group\":[\"Ada\",2]}}\n"
         "{\"t\":6,\"roster\":1,\"name\":\"Ada\"}\n{\"t\":2,\"take\":\"b\",\"blend\":1}\n"
         "{\"t\":8,\"remove\":\"m\\u00e9\"}\n";
     cs_write_raw(out, text, sizeof text - 1);
