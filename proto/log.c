@@ -269,6 +269,10 @@ static int next_snapshot(cs_log *log, uint64_t offset, uint64_t end, cs_frame *f
     }
 }
 
+int cs_log_next_snapshot(cs_log *log, cs_frame *frame, cs_error *error) {
+    return next_snapshot(log, log->offset, log->source.size(log->source.context), frame, error);
+}
+
 int cs_log_find(cs_log *log, int64_t time_us, uint64_t before_offset, cs_error *error) {
     uint64_t best = log->first, low = log->first, high = log->source.size(log->source.context);
     high = high < before_offset ? high : before_offset;

@@ -67,6 +67,9 @@ void cs_log_close(cs_log *log);
 /* 1 and the next record or snapshot, 0 at the end (see `torn`), or an error with the offset. */
 int cs_log_next(cs_log *log, cs_frame *frame, cs_error *error);
 
+/* The same for the next sound snapshot, whatever damage lies before it. */
+int cs_log_next_snapshot(cs_log *log, cs_frame *frame, cs_error *error);
+
 /* Moves to the last sound snapshot taken by `time_us` that starts before `before_offset`, or to
  * the first frame, in a number of reads that grows with the logarithm of the log's size. */
 int cs_log_find(cs_log *log, int64_t time_us, uint64_t before_offset, cs_error *error);

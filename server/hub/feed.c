@@ -119,9 +119,11 @@ static void raise_floor(cs_session *session) {
     cs_frame frame;
     if (feed->acked_rev == feed->high.rev)
         feed->floor = feed->high;
-    while (feed->floor.rev < feed->acked_rev &&
-           cs_journal_read(&session->venue->journal, &feed->floor.offset, &frame, NULL) > 0)
-        feed->floor.rev = frame.rev;
+    for (uint64_t next = feed->floor.offset;
+         feed->floor.rev < feed->acked_rev &&
+         cs_journal_read(&session->venue->journal, &next, &frame, NULL) > 0 &&
+         frame.rev <= feed->acked_rev;)
+        feed->floor = (cs_place){frame.rev, next};
 }
 
 static void rewind_feed(cs_session *session) {
@@ -199,6 +201,19 @@ static bool far_behind(const cs_session *session, const cs_batch *batch) {
            batch->first_commit_us < room_time(session) - session->delay_us - FAR_BEHIND_US;
 }
 
+/* A delayed viewer keeps what it has until its play time reaches the far side. */
+static void cross_gap(cs_session *session, const cs_batch *batch) {
+    cs_venue *venue = session->venue;
+    int64_t due_us = venue->journal.zero_us + batch->next_commit_us + session->delay_us;
+    if (batch->to.rev && due_us > session->hub->now_us) {
+        session->feed.gate_us = due_us;
+        return;
+    }
+    if (venue->greeting.place.rev <= batch->to.rev)
+        cs_writer_clear(&venue->greeting.snapshot);
+    cs_feed_start(session, NULL);
+}
+
 /* Returns whether there may be more to send. */
 static bool send_batch(cs_session *session) {
     cs_feed *feed = &session->feed;
@@ -208,7 +223,11 @@ static bool send_batch(cs_session *session) {
         cs_session_refuse(session, &error);
         return false;
     }
-    if (batch->body.size ? far_behind(session, batch) : batch->gap) {
+    if (batch->gap && !batch->body.size) {
+        cross_gap(session, batch);
+        return false;
+    }
+    if (batch->body.size && far_behind(session, batch)) {
         cs_feed_start(session, NULL);
         return false;
     }

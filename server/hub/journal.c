@@ -233,14 +233,39 @@ int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, 
     return CS_OK;
 }
 
+static void tell_of_damage(cs_journal *journal, uint64_t offset) {
+    cs_error warning;
+    cs_error_set(&warning, 0,
+                 "the log is damaged at offset %" PRIu64 "; viewers get a later snapshot instead",
+                 offset);
+    if (!journal->damage_told)
+        warn(journal, &warning);
+    journal->damage_told = true;
+}
+
+/* The room in memory is whole, so damage that no snapshot follows is given one. */
+static int read_past_damage(cs_journal *journal, cs_frame *frame, cs_error *error) {
+    uint64_t end = journal->size;
+    tell_of_damage(journal, journal->log.offset);
+    int result = cs_log_next_snapshot(&journal->log, frame, error);
+    if (result)
+        return result;
+    if (journal->mended_rev != journal->room.rev && !journal->jammed)
+        append_snapshot(journal);
+    if (journal->size > end)
+        journal->mended_rev = journal->room.rev;
+    journal->log.offset = end;
+    return cs_log_next_snapshot(&journal->log, frame, error);
+}
+
 int cs_journal_read(cs_journal *journal, uint64_t *offset, cs_frame *frame, cs_error *error) {
     if (*offset >= journal->size)
         return 0;
     journal->log.offset = *offset > journal->log.first ? *offset : journal->log.first;
     int result = cs_log_next(&journal->log, frame, error);
+    if (result == CS_E_DAMAGED || journal->log.torn)
+        result = read_past_damage(journal, frame, error);
     *offset = journal->log.offset;
-    if (journal->log.torn)
-        return cs_fail(error, CS_E_DAMAGED, "the log is cut short at offset %" PRIu64, *offset);
     return result;
 }
 
@@ -252,6 +277,8 @@ int cs_journal_state(cs_journal *journal, int64_t play_us, int64_t limit_us, cs_
                    ? cs_fail_memory(error)
                    : CS_OK;
     int result = cs_log_seek(&journal->log, play_us, room, error);
+    if (result == CS_E_DAMAGED)
+        result = CS_OK;
     *offset = journal->log.offset;
     cs_record record;
     cs_frame frame;
@@ -259,6 +286,10 @@ int cs_journal_state(cs_journal *journal, int64_t play_us, int64_t limit_us, cs_
          *offset = next) {
         if ((result = cs_journal_read(journal, &next, &frame, error)) <= 0 ||
             frame.commit_us > limit_us)
+            break;
+        /* A snapshot takes effect at once, so it is shown early only in place of an empty room. */
+        bool replaces = frame.kind == CS_FRAME_SNAPSHOT && room->rev && frame.rev > room->rev;
+        if (replaces && frame.commit_us > play_us)
             break;
         result = cs_log_apply(&frame, room, &record, error);
     }

@@ -13,6 +13,8 @@ typedef struct cs_journal {
     uint64_t snapshot_end, snapshot_size; /* of the last snapshot */
     int64_t zero_us;                      /* the monotonic clock at room time 0 */
     bool jammed;                          /* the log ends in a record that the room lacks */
+    bool damage_told;
+    uint64_t mended_rev; /* at which a snapshot was last added to get past damage */
     cs_room room;
     cs_writers writers;
 } cs_journal;
@@ -38,11 +40,12 @@ static inline int64_t cs_journal_time(const cs_journal *journal, int64_t now_us)
 /* Writes and pushes an admitted record, or does neither. */
 int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, cs_error *error);
 
-/* Reads the frame at `*offset` and moves that on; as cs_log_next otherwise. */
+/* Reads the frame at `*offset` and moves that on; as cs_log_next otherwise. In place of damage it
+ * gives the next sound snapshot, which it adds to the log if need be. */
 int cs_journal_read(cs_journal *journal, uint64_t *offset, cs_frame *frame, cs_error *error);
 
 /* Replaces `room` with the state at `play_us`, with some of the records committed by `limit_us`
- * in its queue. `offset` receives where the rest start. */
+ * in its queue. `offset` receives where the rest start. Within damage, it is the state before. */
 int cs_journal_state(cs_journal *journal, int64_t play_us, int64_t limit_us, cs_room *room,
                      uint64_t *offset, cs_error *error);
 

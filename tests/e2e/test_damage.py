@@ -1,0 +1,76 @@
+"""Logs that are damaged, or taken from under the daemon."""
+
+import json
+import signal
+
+import pytest
+
+from keys import make_key, make_token
+from programs import wait_for
+from running import running, write_sheet
+from web import HTTP, metrics, read_room
+
+
+def fill(daemon, tmp_path, count, *flags):
+    daemon.run("replay", write_sheet(tmp_path / "sheet", count), "--speed", "max", *flags)
+    return daemon.data / "default.camlog"
+
+
+def spoil(log, offset):
+    with log.open("r+b") as file:
+        file.seek(offset)
+        byte = file.read(1)[0]
+        file.seek(offset)
+        file.write(bytes([byte ^ 0x55]))
+
+
+def read_to(watch, rev):
+    cues = [json.loads(watch.stdout.readline())]
+    while cues[-1].get("rev", 0) < rev:
+        cues.append(json.loads(watch.stdout.readline()))
+    return cues
+
+
+def test_a_viewer_that_resumes_before_damage_gets_a_snapshot(start_daemon, tmp_path):
+    daemon = start_daemon(*HTTP)
+    daemon.run("set", "main", "yaw=1")
+    with running(daemon, "watch", "--for", 30) as watch:
+        read_to(watch, 1)
+        watch.send_signal(signal.SIGSTOP)
+        try:
+            daemon.stop()
+            elsewhere = start_daemon()
+            spoil(fill(elsewhere, tmp_path, 3000), 30000)
+            elsewhere.stop()
+            daemon.start()
+        finally:
+            watch.send_signal(signal.SIGCONT)
+        assert read_to(watch, 3001)[-1]["snapshot"]
+        daemon.run("mark", "live")
+        assert read_to(watch, 3002)[-1]["mark"] == "live"
+    assert metrics(daemon)['camsync_refusals_total{cause="damaged"}'] == 0
+
+
+@pytest.mark.parametrize("count", [50, 3000], ids=["after the last snapshot", "before it"])
+def test_a_delayed_viewer_is_served_through_damage_and_never_early(start_daemon, tmp_path, count):
+    key = make_key(tmp_path / "key")
+    director, late = make_token(key, "director"), make_token(key, "viewer", "--min-delay", 3)
+    daemon = start_daemon(*HTTP, "--key", key, "--max-rate", 2000)
+    daemon.run("set", "main", "yaw=1", "--token", director)
+    with running(daemon, "watch", "--for", 30, "--token", director) as live:
+        read_to(live, 1)
+        log = fill(daemon, tmp_path, count, "--token", director)
+        times = {cue["rev"]: cue["t"] for cue in read_to(live, count + 1)}
+        spoil(log, 500)
+        with running(daemon, "watch", "--for", 30, "--token", late) as watch:
+            def has_caught_up():
+                room = read_room(daemon, token=late)
+                assert times.get(room["rev"], room["time"]) <= room["time"]
+                return room["rev"] == count + 1
+
+            wait_for(has_caught_up, "the delay to pass")
+            cues = read_to(watch, count + 1)
+    heights = [cue["set"]["height"] for cue in cues if cue["rev"] > 1 and "set" in cue]
+    assert heights == sorted(heights)
+    assert metrics(daemon)['camsync_refusals_total{cause="damaged"}'] == 0
+    assert daemon.diagnostics().count('room "default": the log is damaged') == 1
