@@ -20,6 +20,8 @@ enum { SYNC_AFTER_MS = 500 };
 typedef struct file {
     cs_folder *folder;
     int fd;
+    dev_t device;
+    ino_t inode;
     uint64_t size;
     unsigned users; /* the hub, the list of unsynced files, and each sync under way */
     bool unsynced;
@@ -123,14 +125,14 @@ static int fail_to(const char *action, cs_error *error) {
     return cs_fail(error, CS_E_STORAGE, "cannot %s the room's log: %s", action, strerror(errno));
 }
 
-/* NULL, with errno, on failure. */
+/* NULL, with errno, on failure. It appends, so that no write hides a change in the file's size. */
 static file *open_file(cs_folder *folder, const char *room, const char *name, int flags) {
     struct stat status;
     file *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
     *self = (file){.folder = folder, .users = 1};
-    self->fd = openat(folder->directory.fd, name, flags | O_RDWR | O_CLOEXEC, 0666);
+    self->fd = openat(folder->directory.fd, name, flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
     if (self->fd < 0 || fstat(self->fd, &status)) {
         int failure = errno;
         if (self->fd >= 0)
@@ -139,6 +141,8 @@ static file *open_file(cs_folder *folder, const char *room, const char *name, in
         errno = failure;
         return NULL;
     }
+    self->device = status.st_dev;
+    self->inode = status.st_ino;
     self->size = (uint64_t)status.st_size;
     cs_name_copy(self->room, room);
     folder->directory.users++;
@@ -174,9 +178,9 @@ static uint64_t store_size(void *handle) {
     return ((const file *)handle)->size;
 }
 
-static bool write_all(int fd, cs_bytes bytes, uint64_t offset) {
+static bool write_all(int fd, cs_bytes bytes) {
     for (size_t done = 0; done < bytes.size;) {
-        ssize_t put = pwrite(fd, bytes.data + done, bytes.size - done, (off_t)(offset + done));
+        ssize_t put = write(fd, bytes.data + done, bytes.size - done);
         if (put < 0 && errno != EINTR)
             return false;
         done += put > 0 ? (size_t)put : 0;
@@ -198,7 +202,7 @@ static int store_append(void *handle, cs_bytes bytes, cs_error *error) {
     file *self = handle;
     if (self->ragged && store_truncate(self, self->size, error))
         return CS_E_STORAGE;
-    if (!write_all(self->fd, bytes, self->size)) {
+    if (!write_all(self->fd, bytes)) {
         fail_to("write", error);
         self->ragged = store_truncate(self, self->size, NULL) != CS_OK;
         return CS_E_STORAGE;
@@ -249,8 +253,8 @@ static int store_create(void *context, const char *room, cs_bytes start, const c
     file *self = open_file(folder, room, DRAFT, O_CREAT | O_EXCL);
     if (!self)
         return fail_to("create", error);
-    int status = write_all(self->fd, start, 0) ? publish_draft(directory, room, why, error)
-                                               : fail_to("write", error);
+    int status = write_all(self->fd, start) ? publish_draft(directory, room, why, error)
+                                            : fail_to("write", error);
     if (status) {
         unlinkat(directory, DRAFT, 0);
         release(self);
@@ -267,6 +271,18 @@ static void store_close(void *handle) {
     release(handle);
 }
 
+static const char *store_lost(void *handle) {
+    const file *self = handle;
+    char name[CS_FILENAME_SIZE];
+    struct stat status;
+    cs_filename_of_log(self->room, name);
+    if (fstatat(self->folder->directory.fd, name, &status, 0))
+        return errno == ENOENT ? "moved or deleted" : NULL;
+    if (status.st_dev != self->device || status.st_ino != self->inode)
+        return "replaced";
+    return self->ragged || (uint64_t)status.st_size == self->size ? NULL : "cut or written to";
+}
+
 cs_store cs_folder_store(cs_folder *folder) {
     return (cs_store){.context = folder,
                       .open = store_open,
@@ -275,7 +291,8 @@ cs_store cs_folder_store(cs_folder *folder) {
                       .size = store_size,
                       .append = store_append,
                       .truncate = store_truncate,
-                      .close = store_close};
+                      .close = store_close,
+                      .lost = store_lost};
 }
 
 /* With its parents. -1, with errno, on failure. */

@@ -93,6 +93,7 @@ static void sweep(cs_hub *hub) {
         cs_writer_free(&venue->greeting.snapshot);
         cs_log_close(&venue->journal.log);
     }
+    cs_venues_check(hub);
     cs_venues_evict(hub, hub->now_us - (hub->relay.wanted ? EDGE_LINGER_US : LINGER_US));
     free_buffers(hub, BUFFER_KEPT);
     hub->sweep_us = hub->now_us + SWEEP_US;

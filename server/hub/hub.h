@@ -30,7 +30,7 @@ typedef struct cs_store {
     /* 1 and the room's log, 0 if it has none, or an error. */
     int (*open)(void *context, const char *room, void **file, cs_error *error);
     /* Makes `start` the room's log, atomically. A log that it had is kept aside, under a name
-     * that includes `why`: "reset" or "damaged". */
+     * that includes `why`: "reset", "damaged" or "displaced". */
     int (*create)(void *context, const char *room, cs_bytes start, const char *why, void **file,
                   cs_error *error);
     int64_t (*read)(void *file, uint64_t offset, void *buffer, size_t size);
@@ -39,6 +39,9 @@ typedef struct cs_store {
     int (*append)(void *file, cs_bytes bytes, cs_error *error);
     int (*truncate)(void *file, uint64_t size, cs_error *error);
     void (*close)(void *file);
+    /* What has been done to the file by others, if it is no longer the room's log as it was
+     * written; or NULL. A store that others cannot reach leaves this out. */
+    const char *(*lost)(void *file);
 } cs_store;
 
 typedef enum { CS_DEBUG, CS_INFO, CS_WARNING, CS_FAULT } cs_level;

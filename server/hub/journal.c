@@ -168,21 +168,42 @@ int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char
     return result;
 }
 
-int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
-                      cs_error *error) {
-    *journal = (cs_journal){.config = old->config};
-    start_epoch(journal, old->log.header.room, 0);
+static bool copy_writers(cs_journal *journal, const cs_journal *old) {
     cs_writer writers = {0};
     cs_writers_encode(&old->writers, &writers);
     bool failed = writers.failed || cs_writers_decode(cs_written(&writers), &journal->writers) ||
                   cs_writers_reserve(&journal->writers);
     cs_writer_free(&writers);
-    if (failed)
+    return !failed;
+}
+
+int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
+                      cs_error *error) {
+    *journal = (cs_journal){.config = old->config};
+    start_epoch(journal, old->log.header.room, 0);
+    if (!copy_writers(journal, old))
         return cs_fail_memory(error);
     for (uint32_t i = 0; i < journal->writers.count; i++)
         journal->writers.entries[i].last = (cs_receipt){0};
     cs_writers_note(&journal->writers, origin, (cs_receipt){0});
     return create_log(journal, "reset", error);
+}
+
+int cs_journal_rescue(cs_journal *journal, const cs_journal *old, cs_error *error) {
+    const cs_hub_config *config = old->config;
+    *journal = (cs_journal){.config = config};
+    start_epoch(journal, old->log.header.room,
+                cs_journal_time(old, config->now_us(config->context)));
+    if (!copy_writers(journal, old) || cs_room_copy(&journal->room, &old->room))
+        return cs_fail_memory(error);
+    return create_log(journal, "displaced", error);
+}
+
+bool cs_journal_is_lost(cs_journal *journal) {
+    const cs_store *store = &journal->config->store;
+    if (!journal->lost && journal->file && store->lost)
+        journal->lost = store->lost(journal->file);
+    return journal->lost;
 }
 
 void cs_journal_close(cs_journal *journal) {
@@ -215,9 +236,12 @@ int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, 
     cs_log_write_record(&frame, cs_written(&encoded), origin);
     if (journal->jammed)
         return cs_fail(error, CS_E_STORAGE, "the room's log could not be cut back after a failure");
+    if (journal->lost)
+        return cs_fail(error, CS_E_STORAGE, "the room's log was %s, and a new one cannot be made",
+                       journal->lost);
     if (encoded.failed || frame.failed || cs_writers_reserve(&journal->writers))
         return cs_fail_memory(error);
-    int result = journal->file ? CS_OK : create_log(journal, "damaged", error);
+    int result = journal->file ? CS_OK : create_log(journal, "displaced", error);
     if (result || (result = store->append(journal->file, cs_written(&frame), error)))
         return result;
     if ((result = cs_room_push(&journal->room, cs_written(&encoded), record, error))) {
@@ -250,7 +274,8 @@ static int read_past_damage(cs_journal *journal, cs_frame *frame, cs_error *erro
     int result = cs_log_next_snapshot(&journal->log, frame, error);
     if (result)
         return result;
-    if (journal->mended_rev != journal->room.rev && !journal->jammed)
+    if (journal->mended_rev != journal->room.rev && !journal->jammed &&
+        !cs_journal_is_lost(journal))
         append_snapshot(journal);
     if (journal->size > end)
         journal->mended_rev = journal->room.rev;

@@ -13,6 +13,7 @@ typedef struct cs_journal {
     uint64_t snapshot_end, snapshot_size; /* of the last snapshot */
     int64_t zero_us;                      /* the monotonic clock at room time 0 */
     bool jammed;                          /* the log ends in a record that the room lacks */
+    const char *lost; /* what others have done to the file, which then takes no more; or NULL */
     bool damage_told;
     uint64_t mended_rev; /* at which a snapshot was last added to get past damage */
     cs_room room;
@@ -31,6 +32,10 @@ int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char
 /* Opens the empty epoch that follows `old`, whose log is archived and stays readable. */
 int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
                       cs_error *error);
+/* Opens an epoch that carries on with the room and the clock of `old`, whose log is lost. */
+int cs_journal_rescue(cs_journal *journal, const cs_journal *old, cs_error *error);
+/* Asks the store, and sets `lost`. */
+bool cs_journal_is_lost(cs_journal *journal);
 void cs_journal_close(cs_journal *journal);
 
 static inline int64_t cs_journal_time(const cs_journal *journal, int64_t now_us) {

@@ -76,7 +76,8 @@ static int open_empty(cs_hub *hub, const cs_log_header *header, cs_venue **venue
     return result;
 }
 
-int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t origin_us, cs_error *error) {
+int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t first_us, int64_t origin_us,
+                     cs_error *error) {
     cs_venue *old = cs_venue_find(hub, header->room), *made = NULL;
     if (!old)
         return CS_OK;
@@ -86,8 +87,10 @@ int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t origin_us
     set_clock(hub, &made->journal, origin_us - header->created_unix_us);
     made->behind = old->behind;
     made->used_us = old->used_us;
-    /* The reset was at the new epoch's time 0. A room that had no log has nothing to play out. */
-    old->reset_us = old->journal.file ? made->journal.zero_us : hub->now_us - 2 * CS_DELAY_MAX;
+    /* The old epoch lasts until the new one opens. A room that had no log has nothing to play out.
+     */
+    int64_t opens_us = cs_earlier(made->journal.zero_us + first_us, hub->now_us);
+    old->reset_us = old->journal.file ? opens_us : hub->now_us - 2 * CS_DELAY_MAX;
     while (old->sessions && old->journal.log.header.epoch == header->epoch)
         cs_session_end(old->sessions);
     cs_venue_wake(hub, old, hub->now_us);

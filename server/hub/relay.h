@@ -36,8 +36,10 @@ cs_standing cs_relay_standing(cs_hub *hub, const char *room);
 /* Whether the room is in memory. It stays while viewers play out an earlier epoch of it. */
 bool cs_replica_keep(cs_hub *hub, const char *room);
 /* Starts an empty log. Viewers of another epoch play theirs out. Those of the same epoch are cut
- * off, and resume if the new log proves to hold what they have seen. */
-int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t origin_us, cs_error *error);
+ * off, and resume if the new log proves to hold what they have seen. `first_us` is the commit of
+ * the frame that will open it. */
+int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t first_us, int64_t origin_us,
+                     cs_error *error);
 /* Appends a frame, whose encoding is `bytes`, unless the log has it. A record must be the next. */
 int cs_replica_append(cs_hub *hub, const char *room, const cs_frame *frame, cs_bytes bytes,
                       cs_error *error);

@@ -85,12 +85,13 @@ struct cs_venue {
     cs_venue *next;
     cs_session *sessions;
     uint32_t session_count, hold_count;
-    int64_t due_us, used_us;
+    int64_t due_us, used_us, checked_us;
     int64_t reset_us; /* CS_NEVER, until a reset: then it stays for delayed viewers to play out */
     int64_t longest_delay_us; /* of any who have been in it, and may come back to play it out */
     bool peers_changed;
-    bool failing; /* the last change could not be written */
-    bool behind;  /* an edge's copy is not yet fit to show to a joiner */
+    bool failing;  /* the last change could not be written */
+    bool stranded; /* its log is lost, and a new one could not be made */
+    bool behind;   /* an edge's copy is not yet fit to show to a joiner */
     cs_hold *holds;
     cs_batch batch;
     cs_greeting greeting;
@@ -128,6 +129,9 @@ int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *err
 /* The same within the limit on rooms, for which it may free empty venues. */
 int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
 int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error);
+/* Moves each room whose log has been taken from under it to a new one, as a reset would but with
+ * its state. It looks at each twice a second. */
+void cs_venues_check(cs_hub *hub);
 /* Frees the venues that have been empty since before `before_us`. */
 void cs_venues_evict(cs_hub *hub, int64_t before_us);
 

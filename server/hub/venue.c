@@ -6,6 +6,7 @@
 
 /* Nobody reconnects in less. */
 #define LINGERING_DELAY_US CS_SECOND
+#define CHECK_EVERY_US (500 * CS_MS)
 
 static void free_venue(cs_venue *venue) {
     cs_journal_close(&venue->journal);
@@ -82,6 +83,15 @@ int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *erro
     return !result && (*venue)->behind ? cs_relay_fail_behind(room, error) : result;
 }
 
+static void end_venue(cs_hub *hub, cs_venue *venue) {
+    /* Only a room's last match waits for viewers that are away, so resets cannot pile up. */
+    for (cs_venue *each = hub->venues; each; each = each->next)
+        if (each != venue && strcmp(cs_venue_name(each), cs_venue_name(venue)) == 0)
+            each->longest_delay_us = 0;
+    venue->reset_us = hub->now_us;
+    cs_venue_wake(hub, venue, hub->now_us);
+}
+
 int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error) {
     cs_venue *made = calloc(1, sizeof *made);
     if (!made)
@@ -92,14 +102,47 @@ int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *err
         add_venue(hub, made, cs_journal_follow(&made->journal, &venue->journal, origin, error));
     if (result)
         return result;
-    /* Only a room's last match waits for viewers that are away, so resets cannot pile up. */
-    for (cs_venue *each = hub->venues; each; each = each->next)
-        if (each != venue && strcmp(cs_venue_name(each), cs_venue_name(venue)) == 0)
-            each->longest_delay_us = 0;
-    venue->reset_us = hub->now_us;
-    cs_venue_wake(hub, venue, hub->now_us);
+    end_venue(hub, venue);
     hub->config.report(hub->config.context, CS_INFO, cs_venue_name(venue), "the room was reset");
     return CS_OK;
+}
+
+static int rescue(cs_hub *hub, cs_venue *venue, cs_error *error) {
+    cs_venue *made = calloc(1, sizeof *made);
+    if (!made)
+        return cs_fail_memory(error);
+    int result = add_venue(hub, made, cs_journal_rescue(&made->journal, &venue->journal, error));
+    if (result)
+        return result;
+    made->used_us = venue->used_us;
+    end_venue(hub, venue);
+    if (hub->relay.changed)
+        hub->relay.changed(hub->relay.context, cs_venue_name(venue));
+    return CS_OK;
+}
+
+static void check_log(cs_hub *hub, cs_venue *venue) {
+    cs_error error;
+    venue->checked_us = hub->now_us;
+    if (venue->reset_us != CS_NEVER || !cs_journal_is_lost(&venue->journal))
+        return;
+    bool failed = rescue(hub, venue, &error);
+    if (failed)
+        cs_error_set(&error, 0, "the log was %s while in use, and changes are refused: %s",
+                     venue->journal.lost, error.text);
+    else
+        cs_error_set(&error, 0,
+                     "the log was %s while in use; a new one carries on from revision %" PRIu64,
+                     venue->journal.lost, venue->journal.room.rev);
+    if (!failed || !venue->stranded)
+        hub->config.report(hub->config.context, CS_FAULT, cs_venue_name(venue), error.text);
+    venue->stranded = failed;
+}
+
+void cs_venues_check(cs_hub *hub) {
+    for (cs_venue *venue = hub->venues; venue; venue = venue->next)
+        if (hub->now_us - venue->checked_us >= CHECK_EVERY_US)
+            check_log(hub, venue);
 }
 
 static bool lingers(const cs_venue *venue, int64_t before_us) {
@@ -110,6 +153,9 @@ static bool lingers(const cs_venue *venue, int64_t before_us) {
 }
 
 void cs_venues_evict(cs_hub *hub, int64_t before_us) {
+    for (cs_venue *venue = hub->venues; venue; venue = venue->next)
+        if (!venue->sessions && !lingers(venue, before_us))
+            check_log(hub, venue);
     for (cs_venue **link = &hub->venues, *venue; (venue = *link);) {
         if (venue->sessions || lingers(venue, before_us)) {
             link = &venue->next;

@@ -149,7 +149,8 @@ static int open_run(const edge *self, inlet *in, const cs_parcel *parcel, cs_err
     if (!in->clock.count && !in->behind)
         cs_clock_guess(&in->clock, now_us(self), parcel->created_unix_us + parcel->commit_us);
     cs_name_copy(header.room, in->room);
-    int result = cs_replica_begin(self->nats->hub, &header, origin_us(self, in), error);
+    int result =
+        cs_replica_begin(self->nats->hub, &header, parcel->commit_us, origin_us(self, in), error);
     in->run = result ? 0 : parcel->run;
     in->rest_ticks = 0;
     return result;

@@ -1,14 +1,16 @@
 """Logs that are damaged, or taken from under the daemon."""
 
 import json
+import os
+import shutil
 import signal
 
 import pytest
 
 from keys import make_key, make_token
-from programs import wait_for
-from running import running, write_sheet
-from web import HTTP, metrics, read_room
+from programs import camsync, json_lines, wait_for
+from running import running, watching, write_sheet
+from web import HTTP, metrics, post, read_room
 
 
 def fill(daemon, tmp_path, count, *flags):
@@ -74,3 +76,50 @@ def test_a_delayed_viewer_is_served_through_damage_and_never_early(start_daemon,
     assert heights == sorted(heights)
     assert metrics(daemon)['camsync_refusals_total{cause="damaged"}'] == 0
     assert daemon.diagnostics().count('room "default": the log is damaged') == 1
+
+
+def replace(log):
+    log.with_name("mine").write_text("my notes")
+    log.with_name("mine").rename(log)
+
+
+@pytest.mark.parametrize("take", [os.unlink, lambda log: log.rename(log.with_name("moved")),
+                                  lambda log: os.truncate(log, 0), replace],
+                         ids=["deleted", "moved", "cut", "replaced"])
+def test_a_room_whose_log_is_taken_away_carries_on_in_a_new_one(start_daemon, take):
+    daemon = start_daemon(*HTTP)
+    log = daemon.data / "default.camlog"
+    daemon.run("set", "main", "yaw=1")
+    with running(daemon, "watch", "--for", 30) as watch:
+        read_to(watch, 1)
+        take(log)
+        post(daemon, {"camera": "main", "set": {"fov": 30}})
+        wait_for(lambda: 'error: room "default": the log was' in daemon.diagnostics(), "the error")
+        daemon.run("mark", "after")
+        assert read_to(watch, 3)[-1]["mark"] == "after"
+    daemon.stop(signal.SIGKILL)
+    daemon.start()
+    room = daemon.get()
+    assert (room["rev"], room["cameras"]["main"]["yaw"], room["cameras"]["main"]["fov"]) == (
+        3, 1, 30)
+    assert json_lines(camsync("log", log).stdout)[0]["snapshot"]
+    if take is replace:
+        assert [kept.read_text() for kept in daemon.data.glob("*.displaced")] == ["my notes"]
+
+
+def test_a_log_deleted_just_before_the_daemon_stops_is_made_again(daemon):
+    daemon.run("set", "main", "yaw=1")
+    with watching(daemon):
+        (daemon.data / "default.camlog").unlink()
+        assert daemon.stop() == 0
+    daemon.start()
+    assert daemon.get()["cameras"]["main"]["yaw"] == 1
+
+
+def test_without_its_folder_a_room_refuses_changes(daemon):
+    daemon.run("set", "main", "yaw=1")
+    with watching(daemon):
+        shutil.rmtree(daemon.data)
+        wait_for(lambda: "changes are refused" in daemon.diagnostics(), "the error")
+        assert "moved or deleted" in daemon.run("set", "main", "yaw=2", status=1).stderr
+        assert daemon.get()["cameras"]["main"]["yaw"] == 1

@@ -70,7 +70,7 @@ int fuzz_world_open(fuzz_world *world, cs_bytes log) {
     cs_write_raw(&world->files[0], log.data, log.size);
     world->hub =
         cs_hub_create(&(cs_hub_config){.store = {world, open_file, create, read_file, file_size,
-                                                 append, truncate_file, close_file},
+                                                 append, truncate_file, close_file, NULL},
                                        .limits = {.viewers = 3, .rooms = 3, .rate = 100},
                                        .context = world,
                                        .now_us = now_us,

@@ -95,8 +95,8 @@ static void close_file(void *file) {
 }
 
 cs_store sim_store(sim_world *world) {
-    return (cs_store){world,     open_file, create_file,   read_file,
-                      file_size, append,    truncate_file, close_file};
+    return (cs_store){world,  open_file,     create_file, read_file, file_size,
+                      append, truncate_file, close_file,  NULL};
 }
 
 void sim_disk_crash(sim_disk *disk) {

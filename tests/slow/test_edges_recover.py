@@ -208,3 +208,13 @@ def test_a_quiet_room_that_the_stream_has_dropped_is_published_again_for_a_new_e
     assert show.site.edge().get()["rev"] == 52
     assert show.nats.ask("$JS.API.STREAM.DELETE.CAMSYNC")["success"]
     show.assert_all_have_the_log()
+
+
+def test_edges_follow_a_room_whose_log_is_moved_away(show):
+    show.write(3)
+    show.log.rename(show.site.folder / "moved")
+    show.write(3)
+    wait_for(show.log.exists, "a new log")
+    show.arrive("after")
+    for edge in show.edges:
+        assert {**edge.get(), "time": 0} == {**show.origin.get(), "time": 0}
