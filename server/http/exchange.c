@@ -11,6 +11,7 @@
 
 enum {
     RESPONSE_HEAD_SIZE = 2048,
+    CHUNK_HEAD_SIZE = 10,
     /* A body that is too long is still read, up to here: closing on unread bytes resets the
      * connection, and the client would never see the reason. */
     DISCARD_MAX = 16 << 20,
@@ -53,6 +54,7 @@ static bool send_head(struct lws *wsi, const cs_response *response) {
     bool ok = cs_lws.add_http_header_status(wsi, response->status, &at, end) == 0 &&
               add_header(wsi, "content-type:", response->type, &at, end) &&
               (size < 0 || add_header(wsi, "content-length:", length, &at, end)) &&
+              (!response->chunked || add_header(wsi, "transfer-encoding:", "chunked", &at, end)) &&
               (!response->header || add_header(wsi, response->header, response->value, &at, end));
     /* Before an upgrade, libwebsockets has not read the request's version, and says 1.0. */
     head[LWS_PRE + strlen("HTTP/1.")] = '1';
@@ -61,18 +63,29 @@ static bool send_head(struct lws *wsi, const cs_response *response) {
     return ok && cs_lws.finalize_write_http_header(wsi, head + LWS_PRE, &at, end) == 0;
 }
 
-/* False at the end, or on failure. */
+/* The piece starts with room for the chunk's length. An empty one ends the body. */
+static void frame_chunk(cs_writer *piece) {
+    char head[CHUNK_HEAD_SIZE + 1];
+    snprintf(head, sizeof head, "%08x\r\n", (unsigned)(piece->size - LWS_PRE - CHUNK_HEAD_SIZE));
+    memcpy(piece->data + LWS_PRE, head, CHUNK_HEAD_SIZE);
+    cs_write_raw(piece, "\r\n", 2);
+}
+
+/* False once there is nothing more to send. */
 static bool send_piece(struct lws *wsi, cs_response *response) {
     cs_writer piece = {0};
     cs_error error;
-    cs_write_space(&piece, LWS_PRE);
+    cs_write_space(&piece, LWS_PRE + (response->chunked ? CHUNK_HEAD_SIZE : 0));
     int status = cs_response_next(response, &piece, &error);
     if (status < 0)
-        cs_say(CS_WARNING, NULL, "a download was cut short: %s", error.text);
-    bool sent = status > 0 &&
+        cs_say(CS_WARNING, response->archive ? cs_archive_room(response->archive) : NULL,
+               "a download was cut short: %s", error.text);
+    if (response->chunked && !piece.failed)
+        frame_chunk(&piece);
+    bool sent = !piece.failed && piece.size > LWS_PRE &&
                 cs_lws.write(wsi, piece.data + LWS_PRE, piece.size - LWS_PRE, LWS_WRITE_HTTP) >= 0;
     cs_writer_free(&piece);
-    return sent;
+    return sent && status > 0;
 }
 
 /* A request is late, or a response has stalled. libwebsockets reads nothing while it answers, so a
@@ -103,6 +116,7 @@ static int answer(struct lws *wsi, exchange *self) {
     if (!self->response.status)
         cs_route(site_of(wsi), &self->request, &self->response);
     self->answered = true;
+    self->response.chunked = self->request.takes_chunks && cs_response_size(&self->response) < 0;
     return send_head(wsi, &self->response) ? on_writable(wsi, self) : -1;
 }
 
@@ -118,12 +132,14 @@ static void refuse(cs_response *response, unsigned status, const char *cause) {
 }
 
 static void read_head(struct lws *wsi, cs_http_request *request, cs_response *response) {
-    char *path = NULL;
+    char *path = NULL, version[CS_HEADER_SIZE];
     int size = 0, method = cs_lws.http_get_uri_and_method(wsi, &path, &size);
     request->method = method == LWSHUMETH_GET    ? CS_GET
                       : method == LWSHUMETH_HEAD ? CS_HEAD
                       : method == LWSHUMETH_POST ? CS_POST
                                                  : CS_OTHER_METHOD;
+    request->takes_chunks =
+        copy_header(wsi, WSI_TOKEN_HTTP, version) && cs_word_is(version, "http/1.1");
     snprintf(request->path, sizeof request->path, "%.*s", size, path ? path : "");
     if (size >= CS_HEADER_SIZE)
         refuse(response, 414, "the path is too long");

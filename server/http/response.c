@@ -1,6 +1,7 @@
 #include "server/http/response.h"
 
 #include "proto/json/print.h"
+#include "proto/json/restate.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,6 +31,14 @@ void cs_response_print(cs_response *response, const char *format, ...) {
     cs_write_raw(&response->text, text, strlen(text));
 }
 
+static void print_error(const cs_error *error, cs_writer *out) {
+    char end[CS_NAME_SIZE];
+    snprintf(end, sizeof end, ",\"code\":\"%s\"}\n", cs_error_name(error->code));
+    cs_write_raw(out, "{\"error\":", strlen("{\"error\":"));
+    cs_json_print_string(error->text, out);
+    cs_write_raw(out, end, strlen(end));
+}
+
 void cs_response_fail(cs_response *response, unsigned status, const cs_error *error) {
     cs_response_free(response);
     status = status ? status : statuses[-error->code];
@@ -39,9 +48,7 @@ void cs_response_fail(cs_response *response, unsigned status, const cs_error *er
         response->header = "www-authenticate:";
         snprintf(response->value, sizeof response->value, "Bearer");
     }
-    cs_response_print(response, "{\"error\":");
-    cs_json_print_string(error->text, &response->text);
-    cs_response_print(response, ",\"code\":\"%s\"}\n", cs_error_name(error->code));
+    print_error(error, &response->text);
 }
 
 static cs_bytes whole_body(const cs_response *response) {
@@ -55,13 +62,31 @@ int64_t cs_response_size(const cs_response *response) {
                                        : whole_body(response).size);
 }
 
-static int next_cues(cs_archive *archive, cs_writer *piece, cs_error *error) {
+static int print_frame(const cs_frame *frame, cs_writer *piece, cs_error *error) {
     cs_record record;
+    cs_room room = {0};
+    bool is_record = frame->kind == CS_FRAME_RECORD;
+    if (is_record && cs_record_decode(frame->body, &record, error))
+        return cs_fail(error, CS_E_DAMAGED, "%s", error->text);
+    if (is_record)
+        cs_json_print_cue(&record, false, piece);
+    else if (cs_snapshot_decode(frame->body, &room, error))
+        return error->code;
+    else
+        cs_json_print_snapshot(&room, room.commit_us, piece);
+    cs_room_free(&room);
+    return 1;
+}
+
+static int next_cues(cs_archive *archive, cs_writer *piece, cs_error *error) {
+    cs_frame frame;
     size_t start = piece->size;
     int status = 1;
-    while (piece->size - start < PIECE_SIZE && !piece->failed &&
-           (status = cs_archive_next(archive, &record, error)) > 0)
-        cs_json_print_cue(&record, false, piece);
+    while (status > 0 && piece->size - start < PIECE_SIZE && !piece->failed)
+        if ((status = cs_archive_next(archive, &frame, error)) > 0)
+            status = print_frame(&frame, piece, error);
+    if (status < 0)
+        print_error(error, piece);
     if (piece->failed)
         return cs_fail_memory(error);
     return status < 0 ? status : piece->size > start;
@@ -78,8 +103,11 @@ int cs_response_next(cs_response *response, cs_writer *piece, cs_error *error) {
     if (!space)
         return cs_fail_memory(error);
     response->sent += size;
-    if (response->archive)
-        return cs_archive_read(response->archive, offset, space, size, error) ? error->code : 1;
-    memcpy(space, whole_body(response).data + offset, size);
+    if (!response->archive) {
+        memcpy(space, whole_body(response).data + offset, size);
+    } else if (cs_archive_read(response->archive, offset, space, size, error)) {
+        piece->size -= size;
+        return error->code;
+    }
     return 1;
 }

@@ -12,6 +12,7 @@ typedef enum { CS_GET, CS_HEAD, CS_POST, CS_OTHER_METHOD } cs_method;
 /* A header that is absent is empty. */
 typedef struct cs_http_request {
     cs_method method;
+    bool takes_chunks;         /* HTTP/1.0 does not */
     char path[CS_HEADER_SIZE]; /* as it was sent: not decoded */
     char host[CS_HEADER_SIZE], origin[CS_HEADER_SIZE];
     char authorization[CS_HEADER_SIZE], content_type[CS_HEADER_SIZE];
@@ -32,6 +33,7 @@ typedef struct cs_response {
     cs_writer text;
     cs_archive *archive;
     bool as_cues;  /* the archive goes as a cue sheet */
+    bool chunked;  /* so that a body of unknown size can be seen to be whole */
     uint64_t sent; /* of `fixed`, `text`, or an archive that goes as it is */
 } cs_response;
 
@@ -43,7 +45,8 @@ void cs_response_fail(cs_response *response, unsigned status, const cs_error *er
 
 /* Negative if it is not known before the end. */
 int64_t cs_response_size(const cs_response *response);
-/* Appends the next piece of the body. Returns 1, 0 at the end, or an error. */
+/* Appends the next piece of the body. Returns 1, 0 at the end, or an error. After an error, what
+ * was appended is still to be sent: a cue sheet ends with the cause. */
 int cs_response_next(cs_response *response, cs_writer *piece, cs_error *error);
 
 #endif

@@ -9,6 +9,7 @@ struct cs_archive {
     cs_store store;
     void *file; /* a handle of its own */
     uint64_t size;
+    uint64_t rev; /* of the last frame given */
     cs_log log;
 };
 
@@ -45,6 +46,7 @@ static int open_log(cs_archive *archive, const char *room, int64_t limit_us, cs_
                                 "room \"%s\" has no log: nothing has been stored in it", room);
     }
     result = cs_log_open(&archive->log, (cs_source){archive, read_file, visible_size}, error);
+    cs_name_copy(archive->log.header.room, room);
     return result ? result : cut_after(archive, limit_us, error);
 }
 
@@ -75,6 +77,10 @@ void cs_archive_close(cs_archive *archive) {
     free(archive);
 }
 
+const char *cs_archive_room(const cs_archive *archive) {
+    return archive->log.header.room;
+}
+
 uint64_t cs_archive_size(const cs_archive *archive) {
     return archive->size;
 }
@@ -86,11 +92,15 @@ int cs_archive_read(cs_archive *archive, uint64_t offset, void *buffer, size_t s
     return CS_OK;
 }
 
-int cs_archive_next(cs_archive *archive, cs_record *record, cs_error *error) {
-    cs_frame frame;
+int cs_archive_next(cs_archive *archive, cs_frame *frame, cs_error *error) {
     int result;
-    while ((result = cs_log_next(&archive->log, &frame, error)) > 0)
-        if (frame.kind == CS_FRAME_RECORD)
-            return cs_record_decode(frame.body, record, error) ? CS_E_DAMAGED : 1;
+    do
+        result = cs_log_next(&archive->log, frame, error);
+    while (result > 0 && frame->rev <= archive->rev);
+    if (result > 0)
+        archive->rev = frame->rev;
+    if (result == 0 && archive->log.offset < archive->size)
+        return cs_fail(error, CS_E_DAMAGED, "the log is cut short at offset %" PRIu64,
+                       archive->log.offset);
     return result;
 }

@@ -13,10 +13,11 @@ int cs_archive_open(cs_hub *hub, const cs_grant *grant, const char *room, cs_arc
 /* Takes NULL. */
 void cs_archive_close(cs_archive *archive);
 
+const char *cs_archive_room(const cs_archive *archive);
 uint64_t cs_archive_size(const cs_archive *archive);
 int cs_archive_read(cs_archive *archive, uint64_t offset, void *buffer, size_t size,
                     cs_error *error);
-/* 1 and the next record, from the first on; 0 at the end; or an error. */
-int cs_archive_next(cs_archive *archive, cs_record *record, cs_error *error);
+/* 1 and the next frame that has news, from the first on; 0 at the end; or an error. */
+int cs_archive_next(cs_archive *archive, cs_frame *frame, cs_error *error);
 
 #endif

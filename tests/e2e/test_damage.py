@@ -1,16 +1,18 @@
 """Logs that are damaged, or taken from under the daemon."""
 
+import http.client
 import json
 import os
 import shutil
 import signal
+import socket
 
 import pytest
 
 from keys import make_key, make_token
 from programs import camsync, json_lines, wait_for
 from running import running, watching, write_sheet
-from web import HTTP, metrics, post, read_room
+from web import HTTP, http_address, metrics, post, read_room, request
 
 
 def fill(daemon, tmp_path, count, *flags):
@@ -123,3 +125,28 @@ def test_without_its_folder_a_room_refuses_changes(daemon):
         wait_for(lambda: "changes are refused" in daemon.diagnostics(), "the error")
         assert "moved or deleted" in daemon.run("set", "main", "yaw=2", status=1).stderr
         assert daemon.get()["cameras"]["main"]["yaw"] == 1
+
+
+@pytest.mark.parametrize("offset", [60, 30000])
+def test_a_cue_sheet_that_meets_damage_cannot_pass_for_whole(start_daemon, tmp_path, offset):
+    daemon = start_daemon(*HTTP)
+    spoil(fill(daemon, tmp_path, 3000), offset)
+    with pytest.raises(http.client.IncompleteRead) as cut:
+        request(daemon, "/api/rooms/default/cues")
+    *cues, last = json_lines(cut.value.partial)
+    assert last["code"] == "damaged" and [cue["rev"] for cue in cues] == [*range(1, len(cues) + 1)]
+    assert 'room "default": a download was cut short' in daemon.diagnostics()
+    with socket.create_connection(http_address(daemon), 30) as link, link.makefile("rb") as reply:
+        link.sendall(b"GET /api/rooms/default/cues HTTP/1.0\r\n\r\n")
+        assert reply.read().split(b"\r\n\r\n")[1] == cut.value.partial
+
+
+def test_a_cue_sheet_starts_with_the_snapshot_that_opens_its_log(start_daemon, tmp_path):
+    daemon = start_daemon(*HTTP)
+    log = fill(daemon, tmp_path, 50)
+    daemon.stop()
+    spoil(log, 500)
+    daemon.start()
+    daemon.run("mark", "on we go")
+    sheet = request(daemon, "/api/rooms/default/cues").data.decode()
+    assert sheet == camsync("log", log).stdout and json_lines(sheet)[0]["snapshot"]
