@@ -184,7 +184,7 @@ bool cs_hub_room_in_use(const cs_hub *hub, const char *room) {
     for (const cs_venue *venue = hub->venues; venue; venue = venue->next)
         if (strcmp(cs_venue_name(venue), room) == 0)
             return true;
-    return false;
+    return hub->relay.owes && hub->relay.owes(hub->relay.context, room);
 }
 
 void cs_hub_each_room(cs_hub *hub, void (*visit)(void *context, const cs_room_info *room),

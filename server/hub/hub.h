@@ -113,6 +113,7 @@ int cs_hub_read(cs_hub *hub, const cs_grant *grant, const char *room, cs_room *s
                 int64_t *time_us, cs_error *error);
 
 const cs_hub_stats *cs_hub_statistics(const cs_hub *hub);
+/* It is in memory, or its log has yet to be published. */
 bool cs_hub_room_in_use(const cs_hub *hub, const char *room);
 /* Visits the rooms in memory. */
 void cs_hub_each_room(cs_hub *hub, void (*visit)(void *context, const cs_room_info *room),

@@ -17,6 +17,8 @@ typedef struct cs_relay {
     cs_relay_call *changed; /* origin: the room's log has grown */
     cs_relay_call *ending;  /* origin: a reset is about to replace the room's log */
     cs_relay_call *wanted;  /* edge: the room has come into memory, empty; joiners wait for it */
+    /* Origin: whether the room's log may have something still to be published. */
+    bool (*owes)(void *context, const char *room);
 } cs_relay;
 
 /* Where a room has got to. All zero if it has no log. */

@@ -136,6 +136,11 @@ static void on_changed(void *context, const char *room) {
     attend_to(self, out, &self->changed);
 }
 
+static bool owes(void *context, const char *room) {
+    const outlet *out = find(context, room);
+    return out && out->behind;
+}
+
 /* Delayed viewers at the edges have yet to play the end of this log. */
 static void on_ending(void *context, const char *room) {
     origin *self = context;
@@ -473,8 +478,9 @@ static int open_origin(cs_nats *nats, cs_folder *folder, cs_error *error) {
     TAILQ_INIT(&self->changed);
     TAILQ_INIT(&self->unhurried);
     TAILQ_INIT(&self->failed);
-    cs_hub_set_relay(nats->hub,
-                     (cs_relay){.context = self, .changed = on_changed, .ending = on_ending});
+    cs_hub_set_relay(
+        nats->hub,
+        (cs_relay){.context = self, .changed = on_changed, .ending = on_ending, .owes = owes});
     return cs_folder_each(folder, add_log, self, error);
 }
 

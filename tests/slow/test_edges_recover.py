@@ -218,3 +218,19 @@ def test_edges_follow_a_room_whose_log_is_moved_away(show):
     show.arrive("after")
     for edge in show.edges:
         assert {**edge.get(), "time": 0} == {**show.origin.get(), "time": 0}
+
+
+def test_retention_spares_a_log_until_it_is_published(site):
+    origin = site.origin("--retain-age", "1s")
+    post(origin, {"camera": "main", "set": {}})
+    wait_until_level(origin)
+    site.nats.kill()
+    post(origin, {"camera": "unsent", "set": {}})
+    wait_for(lambda: not metrics(origin)["camsync_rooms"], "the room to leave memory")
+    archive = origin.data / "default.camlog.20260131T235959Z-001.reset"
+    archive.touch()
+    wait_for(lambda: not archive.exists(), "a sweep of files younger than the log")
+    assert (origin.data / "default.camlog").exists()
+    site.nats.start()
+    wait_for(lambda: not os.listdir(origin.data), "the log to expire")
+    assert list(site.edge().get()["cameras"]) == ["main", "unsent"]
