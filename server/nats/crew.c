@@ -25,8 +25,7 @@ static void labour(void *context) {
     uv_mutex_unlock(&crew->lock);
 }
 
-static void finish_jobs(uv_async_t *wake) {
-    cs_crew *crew = wake->data;
+void cs_crew_collect(cs_crew *crew) {
     uv_mutex_lock(&crew->lock);
     cs_job *next = STAILQ_FIRST(&crew->finished);
     STAILQ_INIT(&crew->finished);
@@ -40,8 +39,12 @@ static void finish_jobs(uv_async_t *wake) {
     }
 }
 
+static void on_wake(uv_async_t *wake) {
+    cs_crew_collect(wake->data);
+}
+
 int cs_crew_start(cs_crew *crew, uv_loop_t *loop, cs_error *error) {
-    uv_async_init(loop, &crew->wake, finish_jobs);
+    uv_async_init(loop, &crew->wake, on_wake);
     crew->wake.data = crew;
     uv_mutex_init(&crew->lock);
     uv_cond_init(&crew->has_work);
@@ -88,6 +91,6 @@ void cs_crew_stop(cs_crew *crew) {
         uv_thread_join(&crew->threads[--crew->thread_count]);
     do {
         STAILQ_CONCAT(&crew->finished, &crew->waiting);
-        finish_jobs(&crew->wake);
+        cs_crew_collect(crew);
     } while (crew->under_way);
 }

@@ -39,6 +39,8 @@ void cs_crew_submit(cs_crew *crew, cs_job *job);
 /* From any other thread, a job with no `work`. It waits while the loop has too many already.
  * False, and `done` is not called, once the crew is stopping. */
 bool cs_crew_post(cs_crew *crew, cs_job *job);
+/* Calls `done` for the jobs that have finished, in place of a loop that has stopped. */
+void cs_crew_collect(cs_crew *crew);
 /* Waits for the work that has begun, and calls every `done`. The caller closes `wake`. */
 void cs_crew_stop(cs_crew *crew);
 

@@ -3,12 +3,14 @@
 #include "server/diagnostics.h"
 #include "server/nats/url.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     PING_MS = 2000,
     WAIT_MS = 2000,
+    DRAIN_MS = 2000,
     PROBE_WAIT_MS = 500,
     REST_TICKS_MAX = 2000 / CS_NATS_TICK_MS
 };
@@ -279,9 +281,31 @@ static void on_handle_closed(uv_handle_t *handle) {
         free(the_link);
 }
 
+/* The loop has stopped, so no change comes meanwhile. */
+static void drain(cs_nats *nats) {
+    const uint64_t *left = &nats->metrics->rooms_behind, start_ns = uv_hrtime();
+    for (uint64_t ms = 0, tick_ms = 0; *left && ms < DRAIN_MS;
+         ms = (uv_hrtime() - start_ns) / 1000000) {
+        if (ms >= tick_ms) {
+            on_tick(&nats->timer);
+            tick_ms = ms + CS_NATS_TICK_MS;
+        }
+        nats->role->before_sleep(nats);
+        uv_sleep(1);
+        cs_crew_collect(&nats->crew);
+    }
+    if (*left)
+        cs_say(CS_WARNING, NULL,
+               "NATS may lack the last changes of %" PRIu64
+               " room%s until this daemon starts again",
+               *left, *left == 1 ? "" : "s");
+}
+
 void cs_nats_close(cs_nats *nats) {
     uv_handle_t *handles[] = {(uv_handle_t *)&nats->timer, (uv_handle_t *)&nats->before_sleep,
                               (uv_handle_t *)&nats->crew.wake};
+    if (nats->role == &cs_origin_role && nats->attempt)
+        drain(nats);
     nats->closing = true;
     nats->metrics->connected = false;
     cs_hub_set_relay(nats->hub, (cs_relay){0});

@@ -234,3 +234,25 @@ def test_retention_spares_a_log_until_it_is_published(site):
     site.nats.start()
     wait_for(lambda: not os.listdir(origin.data), "the log to expire")
     assert list(site.edge().get()["cameras"]) == ["main", "unsent"]
+
+
+def test_an_origin_that_is_stopped_first_publishes_its_last_changes(site):
+    origin = site.origin()
+    wait_until_level(origin)
+    site.nats.process.send_signal(signal.SIGSTOP)
+    for room in "abc":
+        post(origin, {"camera": "main", "set": {}}, room=room)
+    origin.process.terminate()
+    wait_for(lambda: "stopping" in origin.diagnostics(), "the signal to be seen")
+    site.nats.process.send_signal(signal.SIGCONT)
+    assert origin.process.wait(20) == 0 and "may lack" not in origin.diagnostics()
+    edge = site.edge()
+    assert [edge.get("--room", room)["rev"] for room in "abc"] == [1, 1, 1]
+
+
+def test_an_origin_that_is_stopped_without_nats_says_what_is_left(site):
+    origin = site.origin()
+    site.nats.kill()
+    post(origin, {"camera": "main", "set": {}})
+    assert origin.stop() == 0
+    assert "NATS may lack the last changes of 1 room " in origin.diagnostics()
