@@ -4,6 +4,7 @@
 
 enum {
     LOOK_AHEAD_BYTES = 32 << 10,
+    HEADER_BYTES_MAX = 256,
     RECEIPT_SNAPSHOTS = 8 /* how far back a receipt is looked for, so that no retry is dear */
 };
 
@@ -114,6 +115,26 @@ static int replay_past_damage(cs_journal *journal, cs_error *error) {
     }
 }
 
+/* Takes what is sound of a log whose header is not. `error` keeps the header's fault. */
+static int replay_headless(cs_journal *journal, cs_error *error) {
+    cs_log *log = &journal->log;
+    cs_error later;
+    cs_frame frame;
+    int result = 0;
+    for (log->first = 0; log->first < HEADER_BYTES_MAX; log->first++) {
+        log->offset = log->first;
+        if ((result = cs_log_next(log, &frame, &later)) && result != CS_E_DAMAGED)
+            break;
+    }
+    if ((result >= 0 || result == CS_E_DAMAGED) &&
+        !(result = cs_log_find(log, CS_TIME_MAX, UINT64_MAX, &later)))
+        result = replay(journal, &later);
+    if (!result || result == CS_E_DAMAGED)
+        return CS_E_DAMAGED;
+    *error = later;
+    return result;
+}
+
 static int drop_torn_end(cs_journal *journal, cs_error *error) {
     cs_error warning;
     cs_error_set(&warning, 0,
@@ -157,7 +178,9 @@ int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char
     result = cs_log_open(&journal->log, (cs_source){journal, read_file, file_size}, error);
     cs_name_copy(journal->log.header.room, room);
     uint64_t before = journal->size > check_bytes ? journal->size - check_bytes : 0;
-    if (!result && !(result = cs_log_find(&journal->log, CS_TIME_MAX, before, error)))
+    if (result == CS_E_DAMAGED)
+        result = replay_headless(journal, error);
+    else if (!result && !(result = cs_log_find(&journal->log, CS_TIME_MAX, before, error)))
         result = replay_past_damage(journal, error);
     if (result == CS_E_DAMAGED)
         return replace_damaged(journal, room, error);

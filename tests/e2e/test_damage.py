@@ -150,3 +150,20 @@ def test_a_cue_sheet_starts_with_the_snapshot_that_opens_its_log(start_daemon, t
     daemon.run("mark", "on we go")
     sheet = request(daemon, "/api/rooms/default/cues").data.decode()
     assert sheet == camsync("log", log).stdout and json_lines(sheet)[0]["snapshot"]
+
+
+@pytest.mark.parametrize("count", [20, 3000])
+def test_a_bad_byte_in_a_logs_header_costs_the_room_nothing(start_daemon, tmp_path, count):
+    daemon = start_daemon(*HTTP)
+    log = fill(daemon, tmp_path, count)
+    daemon.stop()
+    whole = log.read_bytes()
+    offsets = range(8 + 6 + whole[8] + 4)
+    for offset in offsets:
+        log.with_stem(str(offset)).write_bytes(whole)
+        spoil(log.with_stem(str(offset)), offset)
+    daemon.start()
+    for offset in offsets:
+        room = read_room(daemon, str(offset))
+        assert (room["rev"], room["cameras"]["main"]["height"]) == (count, count / 1000)
+    assert len(list(daemon.data.glob("*.damaged"))) == len(offsets)
