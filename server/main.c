@@ -6,17 +6,26 @@
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
-static void prepare_process(void) {
-    /* A closed socket or a full quota is then an error from the write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* Each room in use holds a file. The ceiling keeps tables that are sized by it small. */
+enum { OWN_FILES = 32 }; /* more than the loop, the sockets and the libraries keep open */
+
+/* Each room in use holds a file. The ceiling keeps tables that are sized by the limit small. */
+static int raise_file_limit(uint32_t rooms, cs_error *error) {
     const rlim_t ceiling = 1 << 20;
     struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max < ceiling ? files.rlim_max : ceiling;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
+    if (getrlimit(RLIMIT_NOFILE, &files))
+        return CS_OK;
+    files.rlim_cur = files.rlim_max < ceiling ? files.rlim_max : ceiling;
+    setrlimit(RLIMIT_NOFILE, &files);
+    unsigned limit = (unsigned)files.rlim_cur, needed = rooms + OWN_FILES;
+    cs_error_set(error, CS_E_LIMIT,
+                 "the limit on open files is %u, and --max-rooms %u needs %u: raise it with "
+                 "ulimit -n or LimitNOFILE=",
+                 limit, rooms, needed);
+    if (limit <= OWN_FILES)
+        return CS_E_LIMIT;
+    if (limit < needed)
+        cs_say(CS_WARNING, NULL, "%s", error->text);
+    return CS_OK;
 }
 
 int main(int count, char **arguments) {
@@ -33,8 +42,11 @@ int main(int count, char **arguments) {
     if (options.help || options.version)
         return EXIT_DONE;
     cs_diagnostics_configure((cs_level)options.log_level, options.log_format == CS_FORMAT_JSON);
-    prepare_process();
-    int status = cs_daemon_run(&options, &error);
+    /* A closed socket or a full quota is then an error from the write. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    int status = raise_file_limit(options.limits.rooms, &error);
+    status = status ? status : cs_daemon_run(&options, &error);
     if (status == CS_OK)
         return EXIT_DONE;
     cs_say(CS_FAULT, NULL, "%s", error.text);

@@ -1,5 +1,7 @@
 #include "server/http/door.h"
 
+#include "server/diagnostics.h"
+
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
@@ -7,7 +9,7 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-enum { WAITING_MAX = 512, ACCEPTS_PER_TURN = 32, TICK_MS = 500 };
+enum { WAITING_MAX = 512, ACCEPTS_PER_TURN = 32, TICK_MS = 500, QUIET_MS = 10000 };
 
 typedef struct visitor {
     uv_poll_t poll;
@@ -27,6 +29,7 @@ struct cs_door {
     void *context;
     TAILQ_HEAD(, visitor) waiting; /* oldest first */
     size_t waiting_count;
+    uint64_t quiet_until_ms;
 };
 
 static void free_owner(uv_handle_t *handle) {
@@ -143,13 +146,23 @@ static void on_tick(uv_timer_t *timer) {
     uv_poll_start(&self->poll, UV_READABLE, on_connection);
 }
 
+/* Out of descriptors: it waits for the tick, and does not spin. */
+static void rest(cs_door *self, int failure) {
+    uint64_t now_ms = uv_now(self->poll.loop);
+    uv_poll_stop(&self->poll);
+    if (now_ms < self->quiet_until_ms)
+        return;
+    cs_say(CS_FAULT, NULL, "HTTP connections must wait: %s", strerror(failure));
+    self->quiet_until_ms = now_ms + QUIET_MS;
+}
+
 static void on_connection(uv_poll_t *poll, int status, int events) {
     cs_door *self = poll->data;
     (void)status, (void)events;
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         int fd = accept4(self->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED)
-            uv_poll_stop(poll); /* out of descriptors: wait for the tick, and do not spin */
+            rest(self, errno);
         if (fd < 0)
             break;
         admit(self, fd);

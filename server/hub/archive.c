@@ -61,11 +61,13 @@ int cs_archive_open(cs_hub *hub, const cs_grant *grant, const char *room, cs_arc
         return cs_fail_memory(error);
     *made = (cs_archive){.store = hub->config.store, .size = venue->journal.size};
     int64_t limit_us = cs_journal_time(&venue->journal, hub->now_us) - grant->min_delay_us;
-    if ((result = open_log(made, room, limit_us, error)))
+    if ((result = open_log(made, room, limit_us, error))) {
+        cs_hub_report_fault(hub, room, error);
         cs_archive_close(made);
-    else
-        *archive = made;
-    return result;
+        return result;
+    }
+    *archive = made;
+    return CS_OK;
 }
 
 void cs_archive_close(cs_archive *archive) {

@@ -113,10 +113,7 @@ int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin ori
     if (!result)
         result = carry_out(hub, venue, grant, origin, request, receipt, error);
     cs_hub_count_refusal(hub, result);
-    /* One report for each spell of failures: a drag on a full disk would flood the diagnostics. */
-    if (result == CS_E_STORAGE && !venue->failing)
-        hub->config.report(hub->config.context, CS_FAULT, cs_venue_name(venue), error->text);
-    if (result == CS_E_STORAGE || receipt->rev)
-        venue->failing = result == CS_E_STORAGE;
+    if (result)
+        cs_hub_report_fault(hub, cs_venue_name(venue), error);
     return result;
 }

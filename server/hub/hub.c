@@ -1,5 +1,6 @@
 #include "server/hub/state.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +60,22 @@ void cs_hub_tick(cs_hub *hub) {
 void cs_hub_count_refusal(cs_hub *hub, int code) {
     if (code < 0 && code > -CS_ERROR_COUNT)
         hub->stats.refusals[-code]++;
+}
+
+void cs_hub_report_fault(cs_hub *hub, const char *room, const cs_error *error) {
+    if (error->code != CS_E_STORAGE && error->code != CS_E_DAMAGED)
+        return;
+    if (hub->now_us < hub->quiet_until_us) {
+        hub->untold_faults++;
+        return;
+    }
+    cs_error told = *error;
+    if (hub->untold_faults)
+        cs_error_set(&told, 0, "%s (and %" PRIu64 " more since the last report)", error->text,
+                     hub->untold_faults);
+    hub->config.report(hub->config.context, CS_FAULT, room, told.text);
+    hub->quiet_until_us = hub->now_us + CS_SECOND;
+    hub->untold_faults = 0;
 }
 
 void cs_hub_set_keys(cs_hub *hub, const cs_keys *keys) {
@@ -173,7 +190,9 @@ int cs_hub_read(cs_hub *hub, const cs_grant *grant, const char *room, cs_room *s
     if (result)
         return result;
     *time_us = cs_journal_time(&venue->journal, hub->now_us) - grant->min_delay_us;
-    return cs_journal_state(&venue->journal, *time_us, *time_us, state, &offset, error);
+    if ((result = cs_journal_state(&venue->journal, *time_us, *time_us, state, &offset, error)))
+        cs_hub_report_fault(hub, room, error);
+    return result;
 }
 
 const cs_hub_stats *cs_hub_statistics(const cs_hub *hub) {

@@ -91,6 +91,8 @@ void cs_session_refuse(cs_session *session, const cs_error *error) {
     cs_message refusal = {.type = CS_REFUSED};
     cs_message_put_error(&refusal, error);
     cs_hub_count_refusal(hub, error->code);
+    if (session->venue)
+        cs_hub_report_fault(hub, cs_venue_name(session->venue), error);
     hub->config.report(hub->config.context, CS_DEBUG,
                        session->venue ? cs_venue_name(session->venue) : NULL, error->text);
     if (session->channel.received[CS_LANE_RELIABLE])

@@ -89,7 +89,6 @@ struct cs_venue {
     int64_t reset_us; /* CS_NEVER, until a reset: then it stays for delayed viewers to play out */
     int64_t longest_delay_us; /* of any who have been in it, and may come back to play it out */
     bool peers_changed;
-    bool failing;  /* the last change could not be written */
     bool stranded; /* its log is lost, and a new one could not be made */
     bool behind;   /* an edge's copy is not yet fit to show to a joiner */
     cs_hold *holds;
@@ -107,12 +106,16 @@ struct cs_hub {
     cs_session *lobby, *leaving;
     int64_t now_us; /* read at each entry to the hub */
     int64_t due_us, sweep_us, swept_unix_us;
+    int64_t quiet_until_us; /* faults are only counted until then */
+    uint64_t untold_faults;
     cs_writer plain, wire, incoming, body;
 };
 
 /* hub.c */
 void cs_hub_tick(cs_hub *hub);
 void cs_hub_count_refusal(cs_hub *hub, int code);
+/* Reports an error that is the fault of a log or the disk, at most one a second. */
+void cs_hub_report_fault(cs_hub *hub, const char *room, const cs_error *error);
 int cs_grant_check_room(const cs_grant *grant, const char *room, cs_error *error);
 /* The room, for a route with no session. It stays until the next flush at least. */
 int cs_hub_enter(cs_hub *hub, const cs_grant *grant, const char *room, cs_venue **venue,

@@ -55,6 +55,8 @@ int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *err
     int result =
         add_venue(hub, made, cs_journal_open(&made->journal, &hub->config, room, 0, error));
     *venue = result ? NULL : made;
+    if (result)
+        cs_hub_report_fault(hub, room, error);
     return result;
 }
 

@@ -1,6 +1,7 @@
 """Metrics, diagnostics, readiness and retention."""
 
 import os
+import resource
 import socket
 import time
 from datetime import datetime
@@ -9,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from programs import json_lines, wait_for
-from running import sleeps_for_a_second, watching
-from web import HTTP, as_json, metrics, post, request
+from running import camsyncd, sleeps_for_a_second, watching
+from web import HTTP, as_json, http_address, metrics, post, request
 
 YAW = {"camera": "main", "set": {"yaw": 90}}
 
@@ -105,3 +106,30 @@ def test_above_a_size_the_oldest_logs_go_first(start_daemon):
     daemon = start_daemon(*HTTP, "--retain-size", f"{newest}B", "--retain-age", "100d")
     wait_for(lambda: metrics(daemon)["camsync_logs_expired_total"], "a sweep", 30)
     assert sorted(os.listdir(daemon.data)) == ["a.camlog", "c.camlog"]
+
+
+def with_files(count):
+    return lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (count, count))
+
+
+def test_too_few_open_files_are_told_of_at_the_start(start_daemon, tmp_path):
+    said = camsyncd("--listen", "127.0.0.1:0", status=1, cwd=tmp_path, preexec_fn=with_files(12))
+    assert "the limit on open files is 12" in said.stderr
+    for rooms, warned in (32, False), (33, True):
+        daemon = start_daemon("--max-rooms", rooms, preexec_fn=with_files(64))
+        daemon.stop()
+        assert ("warning: the limit on open files is 64" in daemon.diagnostics()) == warned
+
+
+def test_running_out_of_open_files_is_an_error_that_does_not_flood(start_daemon):
+    daemon = start_daemon(*HTTP, preexec_fn=with_files(40))
+    idle = [socket.create_connection(http_address(daemon)) for _ in range(40)]
+    wait_for(lambda: "error: HTTP connections must wait" in daemon.diagnostics(), "the error")
+    began = time.monotonic()
+    for _ in range(20):
+        assert "Too many open files" in daemon.run("get", status=1).stderr
+    reports = daemon.diagnostics().count('error: room "default": cannot open')
+    assert 1 <= reports <= 1 + time.monotonic() - began
+    for link in idle:
+        link.close()
+    assert post(daemon, YAW)["rev"] == 1
