@@ -32,13 +32,16 @@ int cs_command_token(const cs_options *options) {
     if (!options->key || !options->role)
         return cs_complain(CS_BAD_INPUT, "token needs %s",
                            options->key ? "--role viewer, operator or director" : "--key FILE");
+    if (options->all_rooms && options->given & CS_OPT(ROOM))
+        return cs_complain(CS_BAD_INPUT, "give --room or --all-rooms, not both");
     camsync_grant grant = {.size = sizeof grant,
                            .role = cs_word_find(options->role, cs_role_names, "--role", &error),
-                           .room = options->room,
+                           .room = options->all_rooms ? NULL : options->room,
+                           .flags = options->all_rooms ? CAMSYNC_GRANT_ALL_ROOMS : 0,
                            .name = options->name,
                            .ttl = options->ttl,
                            .min_delay = options->min_delay};
-    if (grant.role < 0 || cs_name_set(room, options->room, "room", &error))
+    if (grant.role < 0 || (grant.room && cs_name_set(room, grant.room, "room", &error)))
         return cs_complain(CS_BAD_INPUT, "%s", error.text);
     cs_writer keys = {0};
     int status = read_keys(options->key, &keys);

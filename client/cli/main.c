@@ -70,7 +70,7 @@ static const struct command {
     {"rooms", "", 0, 0, CS_OPTS_LIVE, cs_command_rooms,
      "List the rooms in use and their viewers, one JSON object a line",
      "  camsync rooms\n"
-     "  camsync rooms --room final --token \"$TOKEN\"      a token shows only its own room\n"},
+     "  camsync rooms --token \"$TOKEN\"      with one from `camsync token --all-rooms`\n"},
     {"solve", "FILE", 1, 1, CS_OPTS_VIEW | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT), cs_command_solve,
      "Print the poses of a log or cue sheet, with no daemon",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
@@ -90,11 +90,13 @@ static const struct command {
      "Print a new key for camsyncd --key",
      "  (umask 077; camsync keygen > camsync.key)\n"},
     {"token", "--key FILE --room R --role ROLE", 0, 0,
-     CS_OPT(KEY) | CS_OPT(ROOM) | CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY),
+     CS_OPT(KEY) | CS_OPT(ROOM) | CS_OPT(ALL_ROOMS) |
+     CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY),
      cs_command_token,
-     "Print a token for one room and role",
+     "Print a token for one room, or all, and a role",
      "  camsync token --key camsync.key --room final --role director --name Ada\n"
-     "  camsync token --key camsync.key --room final --role viewer --ttl 7200 --min-delay 30\n"},
+     "  camsync token --key camsync.key --room final --role viewer --ttl 7200 --min-delay 30\n"
+     "  camsync token --key camsync.key --all-rooms --role viewer\n"},
 };
 /* clang-format on */
 

@@ -166,7 +166,7 @@ int cs_hub_enter(cs_hub *hub, const cs_grant *grant, const char *room, cs_venue 
     cs_hub_tick(hub);
     int result = cs_grant_check_room(grant, room, error);
     if (!result)
-        result = cs_venue_get(hub, room, venue, error);
+        result = cs_venue_get(hub, room, 0, venue, error);
     cs_hub_count_refusal(hub, result);
     return result;
 }

@@ -29,7 +29,7 @@ cs_standing cs_relay_standing(cs_hub *hub, const char *room) {
     cs_hub_tick(hub);
     if (hub->relay.wanted)
         venue = cs_venue_find(hub, room);
-    else if (cs_venue_get(hub, room, &venue, &ignored))
+    else if (cs_venue_get(hub, room, 0, &venue, &ignored))
         venue = NULL;
     if (!venue || !venue->journal.file)
         return (cs_standing){0};

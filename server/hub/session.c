@@ -188,13 +188,16 @@ static int join_room(cs_session *session, const cs_message *join, cs_error *erro
         return result;
     session->writer = cs_seal_writer(join->writer);
     end_earlier_sessions(session, join->subject);
-    if (hub->stats.viewers >= hub->config.limits.viewers)
-        return cs_fail(error, CS_E_LIMIT, "the daemon has %" PRIu32 " viewers, which is its limit",
-                       hub->config.limits.viewers);
+    uint32_t limit = hub->config.limits.viewers;
+    if (hub->stats.viewers >= limit)
+        return cs_fail(error, CS_E_LIMIT, "the daemon is at its limit of %" PRIu32 " viewer%s",
+                       limit, limit == 1 ? "" : "s");
     int64_t least_us = session->grant.min_delay_us;
     session->delay_us = cs_later(join->delay_us, least_us ? least_us + GATE_MARGIN_US : 0);
+    /* Listing the rooms takes a room to join, and is most wanted when there is none left. */
+    uint32_t spare = (join->flags & CS_WANT_ROOMS) != 0;
     cs_venue *venue = cs_venue_find_ended(hub, join->subject, join->epoch, session->delay_us);
-    if (!venue && (result = cs_venue_get(hub, join->subject, &venue, error)))
+    if (!venue && (result = cs_venue_get(hub, join->subject, spare, &venue, error)))
         return result == CS_E_NOT_READY ? park(session, join, error) : result;
     if (!hub->keys.count)
         cs_name_copy(session->grant.name, join->name);

@@ -129,8 +129,8 @@ int cs_venue_open(cs_hub *hub, const char *room, cs_venue **venue, cs_error *err
 cs_venue *cs_venue_find_ended(const cs_hub *hub, const char *room, uint64_t epoch,
                               int64_t delay_us);
 int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
-/* The same within the limit on rooms, for which it may free empty venues. */
-int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
+/* The same within the limit on rooms, plus `spare`, for which it may free empty venues. */
+int cs_venue_get(cs_hub *hub, const char *room, uint32_t spare, cs_venue **venue, cs_error *error);
 int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error);
 /* Moves each room whose log has been taken from under it to a new one, as a reset would but with
  * its state. It looks at each twice a second. */

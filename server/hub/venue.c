@@ -73,13 +73,14 @@ int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *err
     return result;
 }
 
-int cs_venue_get(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error) {
+int cs_venue_get(cs_hub *hub, const char *room, uint32_t spare, cs_venue **venue, cs_error *error) {
     uint32_t limit = hub->config.limits.rooms;
     if (hub->stats.rooms >= limit && !cs_venue_find(hub, room)) {
         cs_venues_evict(hub, CS_NEVER);
-        if (hub->stats.rooms >= limit)
+        if (hub->stats.rooms >= limit + spare)
             return cs_fail(error, CS_E_LIMIT,
-                           "the daemon has %" PRIu32 " rooms in use, which is its limit", limit);
+                           "the daemon is at its limit of %" PRIu32 " room%s in use", limit,
+                           limit == 1 ? "" : "s");
     }
     int result = cs_venue_load(hub, room, venue, error);
     return !result && (*venue)->behind ? cs_relay_fail_behind(room, error) : result;

@@ -83,8 +83,8 @@ def test_looking_creates_no_file_and_an_empty_room_leaves_memory(start_daemon):
     assert daemon.get()["cameras"]["main"]["yaw"] == 5
 
 
-@pytest.mark.parametrize("flag, cause", [("--max-viewers", "1 viewers"),
-                                         ("--max-rooms", "1 rooms")])
+@pytest.mark.parametrize("flag, cause", [("--max-viewers", "limit of 1 viewer\n"),
+                                         ("--max-rooms", "limit of 1 room in use")])
 def test_a_limit_is_refused_with_its_reason_until_there_is_space(start_daemon, flag, cause):
     daemon = start_daemon(*HTTP, flag, 1)
     post(daemon, {"camera": "main", "set": {"yaw": 1}})

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from keys import make_key, make_token
-from programs import wait_for
+from programs import camsync, json_lines, wait_for
 from running import camsyncd, watching
 
 
@@ -81,3 +81,15 @@ def test_a_key_given_in_place_of_its_file_is_not_echoed(key, tmp_path):
     text = key.read_text().strip()
     done = camsyncd("--listen", "127.0.0.1:0", env={"CAMSYNCD_KEY": text}, status=2, cwd=tmp_path)
     assert "path of a file" in done.stderr and text[-20:] not in done.stderr
+
+
+def test_a_token_for_all_rooms_lists_them_even_at_the_limit(start_daemon, key):
+    daemon = start_daemon("--key", key, "--max-rooms", 1)
+    make = ("token", "--key", key, "--role", "director", "--all-rooms")
+    token = camsync(*make, env={"CAMSYNC_ROOM": "ignored"}).stdout.strip()
+    daemon.run("set", "main", "yaw=1", "--room", "a", "--token", token)
+    with watching(daemon, "--room", "a", "--token", token):
+        listed = json_lines(daemon.run("rooms", "--token", token).stdout)
+        assert [room["room"] for room in listed] == ["a"]
+        assert "limit" in daemon.run("get", "--room", "b", "--token", token, status=1).stderr
+    assert "not both" in camsync(*make, "--room", "a", status=2).stderr
