@@ -3,6 +3,7 @@ option(CAMSYNC_OSC "Build --osc, if liblo is found" ON)
 option(CAMSYNC_NATS "Build --nats, if libnats is found" ON)
 set(CAMSYNC_CONSOLE_DIR "" CACHE PATH "The built console, to embed in camsyncd")
 
+find_package(Threads REQUIRED)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(LO IMPORTED_TARGET liblo)
 pkg_check_modules(LWS libwebsockets)
@@ -11,9 +12,9 @@ pkg_check_modules(NATS libnats>=3.4)
 add_subdirectory(hub)
 
 add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics.c filename.c host.c keyfile.c
-                             metrics.c notify.c options.c retention.c scratch.c store.c
+                             metrics.c notify.c options.c retention.c scratch.c spool.c store.c
                              nats/cutter.c nats/parcel.c)
-target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET)
+target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET Threads::Threads)
 
 if(CAMSYNC_OSC AND LO_FOUND)
   target_sources(cs_server PRIVATE osc.c)

@@ -1,7 +1,11 @@
 #include "server/diagnostics.h"
 
+#include "server/spool.h"
+
 #include <json-c/json_object.h>
+#include <limits.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -11,6 +15,7 @@ const char *const cs_level_names[] = {"debug", "info", "warning", "error", NULL}
 
 static cs_level least_level = CS_INFO;
 static bool as_json;
+static atomic_ulong dropped;
 
 void cs_diagnostics_configure(cs_level least, bool json) {
     least_level = least;
@@ -25,7 +30,8 @@ static void stamp_now(char stamp[STAMP_SIZE]) {
     snprintf(stamp + size, STAMP_SIZE - size, ".%03dZ", (int)(now.tv_nsec / 1000000));
 }
 
-static void print_json(const char *stamp, cs_level level, const char *room, const char *text) {
+static void print_json(char out[PIPE_BUF], const char *stamp, cs_level level, const char *room,
+                       const char *text) {
     json_object *line = json_object_new_object();
     if (!line)
         return;
@@ -37,14 +43,36 @@ static void print_json(const char *stamp, cs_level level, const char *room, cons
     const char *json = json_object_to_json_string_ext(line, JSON_C_TO_STRING_PLAIN |
                                                                 JSON_C_TO_STRING_NOSLASHESCAPE);
     if (json)
-        fprintf(stderr, "%s\n", json);
+        snprintf(out, PIPE_BUF, "%s\n", json);
     json_object_put(line);
+}
+
+static bool put_line(cs_level level, const char *room, const char *text) {
+    char stamp[STAMP_SIZE], line[PIPE_BUF] = "";
+    stamp_now(stamp);
+    if (as_json)
+        print_json(line, stamp, level, room, text);
+    else if (*room)
+        snprintf(line, sizeof line, "%s %s: room \"%s\": %s\n", stamp, cs_level_names[level], room,
+                 text);
+    else
+        snprintf(line, sizeof line, "%s %s: %s\n", stamp, cs_level_names[level], text);
+    return cs_spool_put(line);
+}
+
+static void tell_of_dropped(void) {
+    char text[LINE_SIZE];
+    unsigned long count = atomic_exchange(&dropped, 0);
+    snprintf(text, sizeof text, "lines dropped because standard error did not take them: %lu",
+             count);
+    if (count && !put_line(CS_FAULT, "", text))
+        dropped += count;
 }
 
 void cs_say(cs_level level, const char *room, const char *format, ...) {
     if (level < least_level)
         return;
-    char stamp[STAMP_SIZE], name[CS_NAME_SIZE], text[LINE_SIZE];
+    char name[CS_NAME_SIZE], text[LINE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -52,11 +80,6 @@ void cs_say(cs_level level, const char *room, const char *format, ...) {
     snprintf(name, sizeof name, "%s", room ? room : "");
     cs_text_clean(text);
     cs_text_clean(name);
-    stamp_now(stamp);
-    if (as_json)
-        print_json(stamp, level, name, text);
-    else if (*name)
-        fprintf(stderr, "%s %s: room \"%s\": %s\n", stamp, cs_level_names[level], name, text);
-    else
-        fprintf(stderr, "%s %s: %s\n", stamp, cs_level_names[level], text);
+    tell_of_dropped();
+    dropped += !put_line(level, name, text);
 }

@@ -1,5 +1,6 @@
 #include "server/daemon.h"
 #include "server/diagnostics.h"
+#include "server/spool.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -45,10 +46,11 @@ int main(int count, char **arguments) {
     /* A closed socket or a full quota is then an error from the write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    cs_spool_open();
     int status = raise_file_limit(options.limits.rooms, &error);
     status = status ? status : cs_daemon_run(&options, &error);
-    if (status == CS_OK)
-        return EXIT_DONE;
-    cs_say(CS_FAULT, NULL, "%s", error.text);
-    return status == CS_E_INVALID ? EXIT_USAGE : EXIT_FAILED;
+    if (status)
+        cs_say(CS_FAULT, NULL, "%s", error.text);
+    cs_spool_close();
+    return status == CS_OK ? EXIT_DONE : status == CS_E_INVALID ? EXIT_USAGE : EXIT_FAILED;
 }

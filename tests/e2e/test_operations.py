@@ -3,6 +3,7 @@
 import os
 import resource
 import socket
+import threading
 import time
 from datetime import datetime
 from pathlib import Path
@@ -133,3 +134,37 @@ def test_running_out_of_open_files_is_an_error_that_does_not_flood(start_daemon)
     for link in idle:
         link.close()
     assert post(daemon, YAW)["rev"] == 1
+
+
+@pytest.mark.parametrize("make", [os.pipe, os.openpty])
+def test_a_stalled_reader_of_diagnostics_holds_up_nothing_and_is_told_its_loss(start_daemon, make):
+    (reader, writer), room, heard = make(), "r" * 63, []
+    daemon = start_daemon(*HTTP, preexec_fn=lambda: os.dup2(writer, 2))
+    for _ in range(1500):
+        post(daemon, {"reset": True}, room=room)
+    assert os.get_blocking(writer)
+
+    def listen():
+        with open(reader) as lines:
+            for line in lines:
+                heard.append(line)
+                if "stopping" in line:
+                    break
+
+    def is_told():
+        post(daemon, {"reset": True}, room=room)
+        return any("lines dropped" in line for line in heard)
+
+    threading.Thread(target=listen, daemon=True).start()
+    wait_for(is_told, "the count")
+    assert daemon.stop() == 0
+    os.close(writer)
+
+
+def test_a_daemon_stops_though_nobody_reads_its_diagnostics(start_daemon):
+    reader, writer = os.pipe()
+    with open(reader), open(writer):
+        daemon = start_daemon(*HTTP, preexec_fn=lambda: os.dup2(writer, 2))
+        for _ in range(400):
+            post(daemon, {"reset": True}, room="r" * 63)
+        assert daemon.stop() == 0

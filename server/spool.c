@@ -1,0 +1,62 @@
+/* Standard error may be shared with a shell, so it cannot be made non-blocking. A pipe of the
+ * daemon's own can, and a thread copies from that. */
+#include "server/spool.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SPOOL_BYTES = 256 << 10 };
+
+static int inlet = STDERR_FILENO;
+static pthread_t copier;
+
+static bool write_line(int fd, const char *line) {
+    return write(fd, line, strlen(line)) > 0;
+}
+
+static void *copy_lines(void *outlet) {
+    for (char line[PIPE_BUF]; fgets(line, sizeof line, outlet);)
+        write_line(STDERR_FILENO, line);
+    fclose(outlet);
+    return NULL;
+}
+
+void cs_spool_open(void) {
+    struct stat status;
+    int ends[2];
+    if (fstat(STDERR_FILENO, &status) || S_ISREG(status.st_mode) || pipe2(ends, O_CLOEXEC))
+        return;
+    fcntl(ends[1], F_SETFL, O_NONBLOCK);
+    fcntl(ends[1], F_SETPIPE_SZ, SPOOL_BYTES);
+    FILE *outlet = fdopen(ends[0], "r");
+    if (outlet && pthread_create(&copier, NULL, copy_lines, outlet) == 0) {
+        inlet = ends[1];
+        return;
+    }
+    if (outlet)
+        fclose(outlet);
+    else
+        close(ends[0]);
+    close(ends[1]);
+}
+
+bool cs_spool_put(const char *line) {
+    return write_line(inlet, line);
+}
+
+void cs_spool_close(void) {
+    struct timespec deadline;
+    if (inlet == STDERR_FILENO)
+        return;
+    close(inlet);
+    inlet = STDERR_FILENO;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    pthread_timedjoin_np(copier, NULL, &deadline);
+}
