@@ -2,8 +2,10 @@
 #include "server/diagnostics.h"
 #include "server/spool.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
@@ -29,9 +31,17 @@ static int raise_file_limit(uint32_t rooms, cs_error *error) {
     return CS_OK;
 }
 
+/* Otherwise a socket or a log would get one of these numbers, and be printed to. */
+static void fill_standard_descriptors(void) {
+    for (int fd = 0; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+}
+
 int main(int count, char **arguments) {
     cs_options options;
     cs_error error;
+    fill_standard_descriptors();
     if (cs_options_parse(arguments + (count > 0), &options, &error)) {
         fprintf(stderr, "camsyncd: %s\n", error.text);
         return EXIT_USAGE;

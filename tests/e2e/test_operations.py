@@ -3,6 +3,7 @@
 import os
 import resource
 import socket
+import subprocess
 import threading
 import time
 from datetime import datetime
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import json_lines, wait_for
+from programs import BUILD, ENV, json_lines, wait_for
 from running import camsyncd, sleeps_for_a_second, watching
 from web import HTTP, as_json, http_address, metrics, post, request
 
@@ -168,3 +169,14 @@ def test_a_daemon_stops_though_nobody_reads_its_diagnostics(start_daemon):
         for _ in range(400):
             post(daemon, {"reset": True}, room="r" * 63)
         assert daemon.stop() == 0
+
+
+def test_a_daemon_started_with_no_standard_descriptors_stops_cleanly(tmp_path):
+    with subprocess.Popen([BUILD / "bin/camsyncd", "--listen", "127.0.0.1:0"], cwd=tmp_path,
+                          env=ENV, preexec_fn=lambda: os.closerange(0, 3)) as process:
+        try:
+            wait_for((tmp_path / "camsync-data").exists, "the daemon to start")
+            standard = {os.readlink(f"/proc/{process.pid}/fd/{fd}") for fd in range(3)}
+        finally:
+            process.terminate()
+    assert standard == {"/dev/null"} and process.returncode == 0
