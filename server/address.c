@@ -22,6 +22,8 @@ int cs_address_parse(const char *text, cs_address *address, cs_error *error) {
     char host[256] = "127.0.0.1";
     const char *colon = strrchr(text, ':');
     uint64_t port;
+    if (strchr(text, '@')) /* not quoted, as it may hold a password */
+        return cs_fail(error, CS_E_INVALID, "it takes HOST:PORT, with no user or password");
     if (colon == text || !cs_parse_id(colon ? colon + 1 : text, &port) || port > UINT16_MAX)
         return cs_fail(error, CS_E_INVALID,
                        "\"%.100s\" is not HOST:PORT with a port from 0 to 65535", text);

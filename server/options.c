@@ -157,14 +157,17 @@ static int set_unflagged(const flag *row, cs_options *options, cs_error *error) 
 static const flag *find_flag(const char *argument, cs_error *error) {
     const char *names[FLAG_COUNT + 1] = {0};
     char typed[CS_NAME_SIZE];
-    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(argument, "="), argument);
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(argument, "=: "), argument);
+    bool whole = strlen(typed) == strcspn(argument, "=");
     for (size_t i = 0; i < FLAG_COUNT; i++) {
         names[i] = flags[i].name;
-        if (strncmp(typed, "--", 2) == 0 && strcmp(typed + 2, names[i]) == 0)
+        if (whole && strncmp(typed, "--", 2) == 0 && strcmp(typed + 2, names[i]) == 0)
             return &flags[i];
     }
     const char *near = cs_word_nearest(typed + strspn(typed, "-"), names);
-    if (near)
+    if (*argument != '-' && !near) /* it may be a key, or a URL with a password */
+        cs_error_set(error, CS_E_INVALID, "a value has no flag before it; --help lists them");
+    else if (near)
         cs_error_set(error, CS_E_INVALID, "unknown flag %s; did you mean --%s?", typed, near);
     else
         cs_error_set(error, CS_E_INVALID, "unknown flag %s; --help lists them", typed);

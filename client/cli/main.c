@@ -1,5 +1,6 @@
 #include "client/cli/commands.h"
 #include "client/include/camsync.h"
+#include "proto/token.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -127,6 +128,15 @@ static int print_help(const struct command *command) {
     return CS_DONE;
 }
 
+/* A misplaced word, as an error may repeat it. */
+static const char *quotable(const char *word) {
+    cs_keys keys;
+    cs_token token;
+    if (cs_keys_parse((cs_bytes){(const uint8_t *)word, strlen(word)}, &keys, NULL) == CS_OK)
+        return "(a key)";
+    return cs_token_parse(word, &token, NULL) == CS_OK ? "(a token)" : word;
+}
+
 static const struct command *find(const char *name) {
     const char *names[COMMAND_COUNT + 1] = {0};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
@@ -136,14 +146,15 @@ static const struct command *find(const char *name) {
     if (nearest)
         cs_say("unknown command \"%s\"; did you mean \"%s\"?", name, nearest);
     else
-        cs_say("unknown command \"%s\"; see camsync --help", name);
+        cs_say("unknown command \"%s\"; see camsync --help", quotable(name));
     return NULL;
 }
 
 static int check_arguments(const struct command *command, cs_words arguments) {
     if (arguments.count > command->most)
         return cs_complain(CS_BAD_INPUT, "unexpected argument \"%s\"; usage: camsync %s %s",
-                           arguments.word[command->most], command->name, command->arguments);
+                           quotable(arguments.word[command->most]), command->name,
+                           command->arguments);
     if (arguments.count < command->fewest)
         return cs_complain(CS_BAD_INPUT, "an argument is missing; usage: camsync %s %s",
                            command->name, command->arguments);

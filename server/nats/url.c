@@ -38,6 +38,11 @@ int cs_nats_urls_parse(const char *text, cs_nats_urls *urls, cs_error *error) {
             return cs_fail(error, CS_E_INVALID, "--nats: the limit is %d URLs", CS_NATS_URLS_MAX);
         urls->each[urls->count++] = url;
         const char *fault = check(url, &urls->secure);
+        if (fault && !strchr(url, '@') && strchr(text + (url - urls->text), '@'))
+            return cs_fail(error, CS_E_INVALID,
+                           "--nats: URL %d %s, or has a comma or a space in its password, which "
+                           "cannot hold one",
+                           urls->count, fault);
         if (fault)
             return cs_fail(error, CS_E_INVALID,
                            "--nats: URL %d %s; one reads like nats://127.0.0.1:4222", urls->count,

@@ -81,6 +81,15 @@ def test_a_key_given_in_place_of_its_file_is_not_echoed(key, tmp_path):
     text = key.read_text().strip()
     done = camsyncd("--listen", "127.0.0.1:0", env={"CAMSYNCD_KEY": text}, status=2, cwd=tmp_path)
     assert "path of a file" in done.stderr and text[-20:] not in done.stderr
+    done = camsync("token", "--key", text, "--role", "viewer", status=2)
+    assert "path of a file" in done.stderr and text[-20:] not in done.stderr
+
+
+def test_a_misplaced_key_or_token_is_not_echoed(key, tmp_path):
+    for secret in key.read_text().strip(), make_token(key, "viewer"):
+        for done in (camsyncd("--listen", "127.0.0.1:0", secret, status=2, cwd=tmp_path),
+                     camsync("token", secret, status=2), camsync(secret, status=2)):
+            assert done.stderr and secret[12:28] not in done.stderr
 
 
 def test_a_token_for_all_rooms_lists_them_even_at_the_limit(start_daemon, key):

@@ -245,6 +245,11 @@ def test_a_server_without_jetstream_is_named_as_the_cause(tmp_path):
     (["--nats", "http://cam:hunter2@127.0.0.1"], "nats:// or tls://"),
     (["--nats", "nats://cam:hunter2@"], "needs a host"),
     (["--nats", "nats://cam:hunter2@127.0.0.1:99999"], "port"),
+    (["--nats", "nats://cam:hunter2,x@127.0.0.1"], "a comma or a space in its password"),
+    (["nats://cam:hunter2@127.0.0.1"], "did you mean --nats"),
+    (["hunter2@127.0.0.1"], "no flag before it"),
+    (["--nats nats://cam:hunter2@127.0.0.1"], "did you mean --nats"),
+    (["--http", "nats://cam:hunter2@127.0.0.1:4222"], "no user or password"),
     (["--nats", ","], "no URL")])
 def test_bad_flags_are_refused_without_repeating_a_password(tmp_path, flags, cause):
     said = camsyncd("--listen", "127.0.0.1:0", "--data", tmp_path, *flags, status=2).stderr
