@@ -1,10 +1,14 @@
 #include "client/cli/session.h"
 
+#include "proto/message.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 static const double join_patience = 4, answer_patience = 10; /* seconds */
+/* On a live link, the daemon holds back answers to slow a writer: this long at --max-rate 1. */
+static const double slowed_patience = 3 * CS_REQUEST_WINDOW;
 
 static int library_failure(const cs_session *session, int32_t code) {
     return cs_complain(code == CAMSYNC_E_INVALID ? CS_BAD_INPUT : CS_FAILED, "%s",
@@ -63,7 +67,9 @@ int cs_session_update(cs_session *session, double now) {
                            session->status.reason);
     if (!session->status.unsent)
         session->answered = now;
-    if (now - session->answered > answer_patience)
+    if (!session->status.unsent || session->status.state == CAMSYNC_STATE_LIVE)
+        session->alive = now;
+    if (now - session->alive > answer_patience || now - session->answered > slowed_patience)
         return cs_complain(
             CS_FAILED, "the daemon at %s stopped answering; %" PRIu32 " change%s may not be stored",
             session->options->server, session->status.unsent,
@@ -82,7 +88,8 @@ int cs_session_open(cs_session *session, const cs_options *options, uint32_t fla
     *session = (cs_session){.options = options,
                             .status.size = sizeof session->status,
                             .updated = start,
-                            .answered = start};
+                            .answered = start,
+                            .alive = start};
     camsync_config config = {.size = sizeof config,
                              .flags = flags | CAMSYNC_OPEN_NO_DELAY,
                              .server = options->server,

@@ -12,6 +12,7 @@ typedef struct cs_session {
     camsync_status status; /* as of the last update */
     double updated;        /* when that was, by cs_seconds */
     double answered;       /* when the daemon last owed no answer, or gave one */
+    double alive;          /* when it last owed none, or the link was live */
     uint64_t sent, stored; /* changes */
     camsync_event last_stored;
     bool joined, cut_off;

@@ -106,6 +106,12 @@ def test_a_writer_over_its_rate_is_slowed_and_holds_up_no_other_room(start_daemo
     assert (room["rev"], room["cameras"]["main"]["height"]) == (500, 0.5)
 
 
+def test_a_writer_slowed_for_a_long_time_does_not_give_up(start_daemon, tmp_path):
+    daemon = start_daemon("--max-rate", 1)
+    daemon.run("replay", write_sheet(tmp_path / "sheet", 14), "--speed", "max")
+    assert daemon.get()["rev"] == 14
+
+
 def test_a_snapshot_far_larger_than_a_datagram_arrives(start_daemon):
     daemon = start_daemon(*HTTP)
     points = [[n * 1000.0001, n * 7, -n * 999] for n in range(256)]
