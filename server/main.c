@@ -57,6 +57,7 @@ int main(int count, char **arguments) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     cs_spool_open();
+    cs_options_warn_of_strays();
     int status = raise_file_limit(options.limits.rooms, &error);
     status = status ? status : cs_daemon_run(&options, &error);
     if (status)

@@ -5,6 +5,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#define OWN_PREFIX "CAMSYNCD_"
 
 typedef struct flag flag;
 typedef int parser(const flag *row, const char *text, void *field, cs_error *error);
@@ -138,17 +141,21 @@ static int set_flag(const flag *row, const char *source, const char *text, cs_op
     return CS_OK;
 }
 
-static const char *variable_value(const char *prefix, const flag *row, char name[CS_NAME_SIZE]) {
+static void name_variable(const char *prefix, const flag *row, char name[CS_NAME_SIZE]) {
     snprintf(name, CS_NAME_SIZE, "%s%s", prefix, row->name);
     for (char *at = name; *at; at++)
         *at = (char)(*at == '-' ? '_' : toupper((unsigned char)*at));
+}
+
+static const char *variable_value(const char *prefix, const flag *row, char name[CS_NAME_SIZE]) {
+    name_variable(prefix, row, name);
     const char *value = getenv(name);
     return value && *value ? value : NULL;
 }
 
 static int set_unflagged(const flag *row, cs_options *options, cs_error *error) {
     char name[CS_NAME_SIZE];
-    const char *text = variable_value("CAMSYNCD_", row, name);
+    const char *text = variable_value(OWN_PREFIX, row, name);
     text = text ? text : variable_value("CAMSYNC_", row, name);
     text = text ? text : row->initial;
     return text ? set_flag(row, name, text, options, error) : CS_OK;
@@ -230,6 +237,25 @@ int cs_options_parse(char *const *arguments, cs_options *options, cs_error *erro
     if (options->edge && !options->nats)
         return cs_fail(error, CS_E_INVALID, "--edge needs --nats URL, where its rooms come from");
     return check_safety(options, error);
+}
+
+static bool names_a_flag(const char *variable, size_t size) {
+    char name[CS_NAME_SIZE];
+    for (size_t i = 0; i < FLAG_COUNT; i++) {
+        name_variable(OWN_PREFIX, &flags[i], name);
+        if (strlen(name) == size && strncmp(variable, name, size) == 0)
+            return true;
+    }
+    return false;
+}
+
+void cs_options_warn_of_strays(void) {
+    for (char **each = environ; each && *each; each++) {
+        size_t size = strcspn(*each, "=");
+        if (strncmp(*each, OWN_PREFIX, strlen(OWN_PREFIX)) == 0 && !names_a_flag(*each, size))
+            cs_say(CS_WARNING, NULL, "%.*s stands for no flag, and is ignored; --help lists them",
+                   (int)size, *each);
+    }
 }
 
 static void print_flag(FILE *out, const flag *row) {

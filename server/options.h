@@ -21,6 +21,8 @@ enum { CS_FORMAT_TEXT, CS_FORMAT_JSON };
 
 /* `arguments` leaves out the program's name and ends in NULL. Refuses an unsafe address. */
 int cs_options_parse(char *const *arguments, cs_options *options, cs_error *error);
+/* Warns of each CAMSYNCD_ variable that stands for no flag. */
+void cs_options_warn_of_strays(void);
 void cs_options_print_help(FILE *out);
 
 #endif

@@ -180,3 +180,10 @@ def test_a_daemon_started_with_no_standard_descriptors_stops_cleanly(tmp_path):
         finally:
             process.terminate()
     assert standard == {"/dev/null"} and process.returncode == 0
+
+
+def test_a_misspelt_variable_is_warned_of_without_its_value(start_daemon):
+    daemon = start_daemon(env={"CAMSYNCD_NAT": "hunter2", "CAMSYNCD_MAX_ROOMS": "5",
+                               "CAMSYNC_SERVER": "for the CLI"})
+    [line] = daemon.diagnostics().splitlines()
+    assert "warning: CAMSYNCD_NAT " in line and "hunter2" not in line
