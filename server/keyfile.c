@@ -14,6 +14,19 @@ static int fail_to_read(const char *path, cs_keys *keys, cs_error *error) {
     return cs_fail(error, CS_E_INVALID, "cannot read the key file %.150s: %s", path, cause);
 }
 
+/* PowerShell's > writes UTF-16. Keys are ASCII, so any other character need only keep its place. */
+static cs_bytes narrow(uint8_t *text, size_t size) {
+    bool little = size >= 2 && (text[0] == 0xff || !text[1]);
+    bool big = size >= 2 && (text[0] == 0xfe || !text[0]);
+    if (little == big || size % 2)
+        return (cs_bytes){text, size};
+    for (size_t at = 0; at < size; at += 2) {
+        unsigned unit = text[at + big] | (unsigned)text[at + little] << 8;
+        text[at / 2] = unit < 0x80 ? (uint8_t)unit : unit == 0xfeff ? ' ' : '?';
+    }
+    return (cs_bytes){text, size / 2};
+}
+
 static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
     uint8_t text[FILE_MAX + 1];
     size_t size = fread(text, 1, sizeof text, file);
@@ -23,7 +36,7 @@ static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
     else if (size > FILE_MAX)
         status = cs_fail(error, CS_E_INVALID, "%.150s is over %d bytes long, so not a key file",
                          path, FILE_MAX);
-    else if (cs_keys_parse((cs_bytes){text, size}, keys, error))
+    else if (cs_keys_parse(narrow(text, size), keys, error))
         status = cs_fail(error, CS_E_INVALID, "%.100s: %s", path, error->text);
     sodium_memzero(text, size);
     return status;

@@ -102,3 +102,10 @@ def test_a_token_for_all_rooms_lists_them_even_at_the_limit(start_daemon, key):
         assert [room["room"] for room in listed] == ["a"]
         assert "limit" in daemon.run("get", "--room", "b", "--token", token, status=1).stderr
     assert "not both" in camsync(*make, "--room", "a", status=2).stderr
+
+
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_key_file_may_be_utf_16(start_daemon, key, mark, encoding):
+    key.write_bytes(f"{mark}# \u010a 語\r\n{key.read_text()}".encode(encoding))
+    assert start_daemon("--key", key).get("--token", make_token(key, "viewer"))["rev"] == 0
