@@ -214,7 +214,8 @@ def test_edges_follow_a_room_whose_log_is_moved_away(show):
     show.write(3)
     show.log.rename(show.site.folder / "moved")
     show.write(3)
-    wait_for(show.log.exists, "a new log")
+    for watcher in show.watchers:
+        watcher.until(reset=True)
     show.arrive("after")
     for edge in show.edges:
         assert {**edge.get(), "time": 0} == {**show.origin.get(), "time": 0}
