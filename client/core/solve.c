@@ -68,21 +68,27 @@ static double drift(const camsync_client *client, cs_seat **seats, uint32_t inde
            heading_gained(client, seats[index - 1], taken_us);
 }
 
-static void ready_layers(camsync_client *client, cs_seat **seats, const double *weights,
-                         uint32_t count, cs_mix_layer *layers) {
+static cs_mix_layer ready_layer(camsync_client *client, cs_seat *seat) {
+    cs_seat_ready(client, seat);
+    return (cs_mix_layer){&seat->shot, seat->follower, 1, 0};
+}
+
+/* Returns how many cameras are in the program's picture. */
+static uint32_t ready_program(camsync_client *client, cs_mix_layer *layers) {
+    cs_seat *seats[CS_LAYERS_MAX];
+    double weights[CS_LAYERS_MAX];
+    uint32_t count = cs_program_layers(client, seats, weights);
     for (uint32_t i = 0; i < count; i++) {
-        cs_seat_ready(client, seats[i]);
-        layers[i] = (cs_mix_layer){&seats[i]->shot, seats[i]->follower, weights[i],
-                                   i ? drift(client, seats, i, count) : 0};
+        layers[i] = ready_layer(client, seats[i]);
+        layers[i].weight = weights[i];
+        layers[i].drift = i ? drift(client, seats, i, count) : 0;
     }
+    return count;
 }
 
 void cs_program_step(camsync_client *client) {
-    cs_seat *seats[CS_LAYERS_MAX];
-    double weights[CS_LAYERS_MAX] = {0};
     cs_mix_layer layers[CS_LAYERS_MAX];
-    uint32_t count = client->view.take_count > 1 ? cs_program_layers(client, seats, weights) : 0;
-    ready_layers(client, seats, weights, count, layers);
+    uint32_t count = client->view.take_count > 1 ? ready_program(client, layers) : 0;
     cs_stage_step_program(client->stage, count ? layers : NULL, count);
 }
 
@@ -94,13 +100,14 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
         return cs_fail(&client->error, CS_E_INVALID,
                        "camsync_solve needs a pose, and an aspect from 0.01 to 100, not %g",
                        aspect);
-    cs_seat *seats[CS_LAYERS_MAX];
-    double weights[CS_LAYERS_MAX] = {1};
-    uint32_t count = camera ? 0 : cs_program_layers(client, seats, weights);
-    if (!count && (seats[0] = cs_seat_shown(client, camera)))
-        count = 1;
     cs_mix_layer layers[CS_LAYERS_MAX];
-    ready_layers(client, seats, weights, count, layers);
+    bool one_take = client->view.take_count == 1 && client->playing && !client->seats_broken;
+    uint32_t count = camera || one_take ? 0 : ready_program(client, layers);
+    cs_seat *seat = count                 ? NULL
+                    : !camera && one_take ? client->takes[0]
+                                          : cs_seat_shown(client, camera);
+    if (seat)
+        layers[count++] = ready_layer(client, seat);
     cs_stage_note_aspect(client->stage, aspect);
     cs_stage_solve(client->stage, layers, count, aspect, pose);
     pose->time = client->play_us / CS_SECOND;

@@ -149,8 +149,10 @@ void cs_stage_set_walls(cs_stage *stage, camsync_cast_fn cast, void *user) {
 void cs_stage_note_aspect(cs_stage *stage, double aspect) {
     double *aspects = stage->scene.players.aspects;
     uint64_t *asked = stage->aspect_frames;
-    if (aspects[0] == aspect && asked[0] == stage->frame)
+    if (aspects[0] == aspect && stage->frame % ASPECT_FRAMES) {
+        asked[0] = stage->frame;
         return;
+    }
     int slot = 0;
     for (int i = 0; i < CS_ASPECTS_MAX; i++) {
         if (aspects[i] != aspect && stage->frame - asked[i] > ASPECT_FRAMES)

@@ -63,12 +63,14 @@ def solver(plan: Plan, results: Results) -> None:
     frames = plan.size(1_000_000, 20_000)
     alone = results.measure("One frame of an orbit camera", "ns")
     linked = results.measure("One frame, polling a live link too", "ns")
+    steps = results.measure("The solver's steps alone, with no client", "ns")
     with serving("camsync") as (_, port):
         for _round in range(plan.rounds):
             for system in SOLVERS:
                 alone.add(system, frame_ns(system, frames))
             linked.add("camsync", frame_ns("camsync", frames, port))
-    linked.values["controls"] = alone.values["controls"]
+            steps.add("camsync", frame_ns("camsync", frames, "steps"))
+    linked.values["controls"] = steps.values["controls"] = alone.values["controls"]
     allocations = results.measure("Allocations per frame", "")
     allocations.add("camsync", per_frame(SOLVERS["camsync"], r"([\d,]+) allocs", frames // 20))
     instructions = results.measure("Instructions per frame", "")
@@ -79,6 +81,7 @@ def solver(plan: Plan, results: Results) -> None:
     for system, command in counted.items():
         count = per_frame([*counter, *command], r"I +refs: +([\d,]+)", frames // 20)
         instructions.add(system, count)
-    results.lines += [Line(alone, "controls", gain=10), Line(linked, "controls"),
+    results.lines += [Line(alone, "controls", gain=10), Line(steps, "controls"),
+                      Line(linked, "controls"),
                       Line(instructions, None if plan.quick else "controls"),
                       Line(allocations, under=0)]
