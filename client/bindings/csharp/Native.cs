@@ -322,7 +322,7 @@ namespace Camsync
         public double FollowDt;
         /// <summary>the instant that the frame shows, on the clock of timed samples</summary>
         public double GameTime;
-        /// <summary>not live: the room time to show; going back is a seek</summary>
+        /// <summary>not live: the room time to show; only a replay can go back</summary>
         public double PlayTime;
     }
 
