@@ -194,8 +194,23 @@ static void pass_through(camsync_client *client, cs_pen *pen, const cs_record *s
                     cs_room_rail(&client->view, cs_camera_rig(&pen->overlay)->rail));
 }
 
+/* The room has moved the riders of a rail that was laid again, so it is right about a ride. */
+static void yield_rides(camsync_client *client, const cs_record *points) {
+    for (uint32_t i = 0; i < client->seat_count; i++) {
+        cs_pen *pen = client->seats[i]->pen;
+        if (!pen || !pen->overlaid || strcmp(cs_camera_rig(&pen->shown)->rail, points->name) != 0)
+            continue;
+        EACH_PARAM(TRAVELLING & ~pen->dragged.mask) {
+            if (pen->strokes[id].answered && pen->strokes[id].rev < points->rev)
+                pen->overlaid &= ~CS_BIT(id);
+        }
+    }
+}
+
 void cs_pen_applied(camsync_client *client, const cs_record *record) {
     uint64_t mask, lost = 0;
+    if (record->kind == CS_POINTS)
+        yield_rides(client, record);
     cs_pen *pen = pen_for(client, record, &mask);
     EACH_PARAM(pen ? mask : 0) {
         cs_stroke *stroke = &pen->strokes[id];

@@ -54,18 +54,22 @@ uint32_t cs_program_layers(camsync_client *client, cs_seat **seats, double *weig
     return count;
 }
 
-static double heading_gained(const camsync_client *client, const cs_seat *seat, int64_t since_us) {
-    const cs_camera *camera = cs_seat_camera(seat);
-    if (!camera || cs_rig_is_mounted(cs_camera_rig(camera)))
+static double heading_gained(const camsync_client *client, const cs_camera *camera,
+                             int64_t since_us) {
+    if (cs_rig_is_mounted(cs_camera_rig(camera)))
         return 0;
     return cs_camera_yaw(camera, (double)since_us) - cs_camera_yaw(camera, client->play_us);
 }
 
-/* With this, a viewer that has not seen a take begin goes the same way round as one that has. */
+/* With this, a viewer that has not seen a take begin goes the same way round as one that has. The
+ * room keeps nothing of a camera's yaw from before it was last set, so both count from then. */
 static double drift(const camsync_client *client, cs_seat **seats, uint32_t index, uint32_t count) {
+    const cs_camera *from = cs_seat_camera(seats[index - 1]), *to = cs_seat_camera(seats[index]);
+    if (!from || !to)
+        return 0;
     int64_t taken_us = client->view.takes[client->view.take_count - count + index].blend.start_us;
-    return heading_gained(client, seats[index], taken_us) -
-           heading_gained(client, seats[index - 1], taken_us);
+    int64_t since_us = cs_later(taken_us, cs_later(from->spin.stamp_us, to->spin.stamp_us));
+    return heading_gained(client, to, since_us) - heading_gained(client, from, since_us);
 }
 
 static cs_mix_layer ready_layer(camsync_client *client, cs_seat *seat) {

@@ -23,6 +23,7 @@ typedef struct sheet {
     cs_room room;
     cs_record record;
     size_t snapshot_size, snapshot_end;
+    uint64_t base_revs;
 } sheet;
 
 static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
@@ -88,7 +89,8 @@ static int admit(sheet *s, const cue *next, cs_error *error) {
     int status = cs_room_admit(&s->room, record, next->stamps.stored_us, error);
     if (status == CS_E_MEMORY || record->time_us == record->commit_us)
         return status;
-    renumbering entry = {next->stamps.rev ? next->stamps.rev : record->rev, record->rev};
+    renumbering entry = {next->stamps.rev ? next->stamps.rev : record->rev - s->base_revs,
+                         record->rev};
     cs_write_raw(&s->scheduled, &entry, sizeof entry);
     if (s->scheduled.failed)
         return cs_fail_memory(error);
@@ -200,7 +202,7 @@ int cs_sheet_check(cs_bytes text, cs_fault *fault) {
 }
 
 int cs_sheet_read_over(cs_bytes text, const cs_room *base, cs_writer *log, cs_fault *fault) {
-    sheet s = {0};
+    sheet s = {.base_revs = cs_sheet_base_revs(base)};
     int status = read_cues(&s, text, fault);
     if (!status)
         status = write_log(&s, base, log, fault);

@@ -163,6 +163,22 @@ TEST(after_a_seek_following_starts_at_the_next_timed_sample) {
     script_close(show);
 }
 
+TEST(a_spin_that_is_set_again_in_a_take_does_not_send_a_seek_the_long_way) {
+    script *show = script_open();
+    cut(show, 0, "a", "spin=20");
+    cut(show, 0, "b", "yaw=40 spin=20");
+    cs_record_set_blend(draft(show, CS_TAKE, "b", NULL), 30, CS_EASE_LINEAR, 0, NULL);
+    commit(show, 1);
+    cut(show, 11, "b", "spin=21");
+    camsync_client *client = open_script(show);
+    camsync_pose pose;
+    ok(camsync_seek(client, 16));
+    ok(camsync_solve(client, NULL, 1, &pose));
+    assert_near(pose.heading, 360 - (320 + 45 / 2.0), 1e-3);
+    camsync_close(client);
+    script_close(show);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -174,6 +190,7 @@ int main(void) {
         cmocka_unit_test(a_random_show_has_the_same_parameters_after_a_seek_as_when_played),
         cmocka_unit_test(a_seek_into_a_take_goes_the_same_way_round_as_playing_through_it),
         cmocka_unit_test(after_a_seek_following_starts_at_the_next_timed_sample),
+        cmocka_unit_test(a_spin_that_is_set_again_in_a_take_does_not_send_a_seek_the_long_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

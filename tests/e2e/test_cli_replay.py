@@ -107,6 +107,14 @@ def test_a_sheet_is_laid_over_the_room_and_may_name_what_is_in_it(daemon, tmp_pa
     assert {"fov": 20, "target": 7}.items() <= room["cameras"]["main"].items()
 
 
+def test_a_sheets_own_numbering_of_its_cues_does_not_depend_on_the_room(daemon, tmp_path):
+    daemon.run("set", "other")
+    later = [{**cue(0.5, **{name: 40}), "stored": 0.1} for name in ("fov", "pitch", "yaw")]
+    sheet = write_lines(tmp_path / "cues", cue(0), *later, {"t": 0.2, "cancel": 4})
+    daemon.run("replay", sheet, "--speed", "max")
+    assert {"fov": 40, "pitch": 40, "yaw": 0}.items() <= daemon.get()["cameras"]["main"].items()
+
+
 @pytest.mark.parametrize("bad, cause", [({"take": "wdie"}, 'did you mean "wide"'),
                                         ({"remove": "main"}, "is the program")])
 def test_a_sheet_that_does_not_fit_the_room_changes_nothing(daemon, tmp_path, bad, cause):

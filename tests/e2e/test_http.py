@@ -9,7 +9,7 @@ import subprocess
 import pytest
 import websockets
 
-from cues import cue, write_lines
+from cues import write_lines
 from keys import make_key, make_token
 from programs import camsync, json_lines, wait_for
 from running import sleeps_for_a_second, write_sheet
@@ -335,7 +335,8 @@ async def hold_main(link):
 
 def test_a_replay_goes_on_past_a_held_camera_and_says_so(site, tmp_path):
     post(site, YAW)
-    sheet = write_lines(tmp_path / "cues", cue(0, fov=20), cue(0, fov=30), {"t": 0, "mark": "end"})
+    sheet = write_lines(tmp_path / "cues", {"t": 0, **YAW}, {"t": 0, **YAW},
+                        {"t": 0, "mark": "end"})
 
     async def talk(link):
         await hold_main(link)

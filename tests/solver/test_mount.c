@@ -169,6 +169,17 @@ TEST(a_camera_keeps_its_place_when_its_loop_is_adjusted_after_many_laps) {
     assert_between(apart(frame(0).position, before.position), 0, 0.2);
 }
 
+TEST(a_writer_in_mid_blend_keeps_its_place_when_its_rail_is_lengthened) {
+    double points[] = {0, 0, 0, 2, 0, 0};
+    ok(camsync_set_rail(client, "r", points, 2, 0));
+    set("mode=rail rail=r");
+    blend("rail_speed=20", 10);
+    assert_near(run_for(5).position[0], 2, 1e-3);
+    points[3] = 40;
+    ok(camsync_set_rail(client, "r", points, 2, 0));
+    assert_near(frame(0).position[0], 2, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(a_turret_stands_at_its_anchor_and_tracks_even_a_fast_subject_exactly),
@@ -182,6 +193,7 @@ int main(void) {
         STUDIO_TEST(a_rail_camera_travels_aims_at_the_subject_and_stops_at_the_end),
         STUDIO_TEST(rail_follow_keeps_abreast_and_rides_round_a_hairpin_instead_of_hopping),
         STUDIO_TEST(a_camera_keeps_its_place_when_its_loop_is_adjusted_after_many_laps),
+        STUDIO_TEST(a_writer_in_mid_blend_keeps_its_place_when_its_rail_is_lengthened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
