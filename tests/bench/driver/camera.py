@@ -42,8 +42,8 @@ def path_error(plan: Plan, results: Results) -> None:
         results.lines.append(Line(measure, "stream", gain))
 
 
-def frame_ns(system: str, frames: int, *port: int) -> float:
-    command = [*SERVER_CORE, *SOLVERS[system], frames, *port]
+def frame_ns(system: str, frames: int, *mode: int | str) -> float:
+    command = [*SERVER_CORE, *SOLVERS[system], frames, *mode]
     answer = json.loads(run(command, BENCH_KEY=key()).stdout)
     if not LAG_METRES[0] < answer["lag"] < LAG_METRES[1]:
         raise Failure(f"{system} trails the subject by {answer['lag']} m")
