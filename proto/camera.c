@@ -102,14 +102,14 @@ static void stamp_spin(cs_camera *camera, int64_t time_us) {
 }
 
 /* Travel past the end of an open rail is forgotten, so that reversing starts back at once. */
-static void stamp_travel(cs_camera *camera, int64_t time_us, const cs_rail *rail) {
+static int64_t travel_at(const cs_camera *camera, int64_t time_us, const cs_rail *rail) {
     double total = phase_at(&camera->travel, &camera->curves[CS_SLOT(rail_speed)], (double)time_us);
     if (rail && total != 0) {
         double base = curve_at(&camera->curves[CS_SLOT(rail_at)], (double)time_us);
         total =
             cs_rail_place(rail, (base + total) / CS_STEPS_PER_METRE) * CS_STEPS_PER_METRE - base;
     }
-    camera->travel = (cs_phase){llround(total), time_us};
+    return llround(total);
 }
 
 /* `value` is NULL for `turns` with no yaw, which goes round to where it started. */
@@ -181,7 +181,7 @@ void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *
     if (record->turns || record->mask & (CS_BIT(CS_YAW) | CS_BIT(CS_SPIN)))
         stamp_spin(camera, record->time_us);
     if (record->mask & (CS_BIT(CS_RAIL_AT) | CS_BIT(CS_RAIL_SPEED)))
-        stamp_travel(camera, record->time_us, rail);
+        camera->travel = (cs_phase){travel_at(camera, record->time_us, rail), record->time_us};
     if (record->turns && !(record->mask & CS_BIT(CS_YAW)))
         ease_param(camera, cs_param_by_id(CS_YAW), NULL, record);
     bool rigged = false;
@@ -202,12 +202,8 @@ void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *
 void cs_camera_leave_rail(cs_camera *camera, const cs_rail *rail, int64_t time_us) {
     if (strcmp(cs_camera_rig(camera)->rail, rail->name) != 0)
         return;
-    cs_phase before = camera->travel;
-    double total = phase_at(&before, &camera->curves[CS_SLOT(rail_speed)], (double)time_us);
-    stamp_travel(camera, time_us, rail);
     /* The stamp stays, since only a set can move it when the room is printed as cues. */
-    before.steps += camera->travel.steps - llround(total);
-    camera->travel = before;
+    camera->travel.steps += travel_at(camera, time_us, rail) - travel_at(camera, time_us, NULL);
 }
 
 void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *value) {

@@ -97,6 +97,10 @@ typedef struct cs_value {
     };
 } cs_value;
 
+static inline bool cs_param_holds_ids(const cs_param *param) {
+    return param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP;
+}
+
 /* NULL for an id that this build does not know. */
 const cs_param *cs_param_by_id(uint64_t id);
 const cs_param *cs_param_of_slot(size_t slot);

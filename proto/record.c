@@ -27,6 +27,12 @@ void cs_record_init(cs_record *record, cs_kind kind) {
     record->kind = kind;
 }
 
+cs_record *cs_record_begin(cs_record *record, cs_kind kind, const char *name) {
+    cs_record_init(record, kind);
+    cs_name_copy(record->name, name);
+    return record;
+}
+
 void cs_record_set(cs_record *record, cs_param_id id, const cs_value *value) {
     record->values[id] = *value;
     record->mask |= CS_BIT(id);

@@ -51,6 +51,8 @@ typedef struct cs_record {
 
 /* Clears all but the large arrays. */
 void cs_record_init(cs_record *record, cs_kind kind);
+/* The same with a name that is known to be good. Returns `record`. */
+cs_record *cs_record_begin(cs_record *record, cs_kind kind, const char *name);
 void cs_record_set(cs_record *record, cs_param_id id, const cs_value *value);
 
 /* Where times, blends and points enter: each checks and rounds. `what` names the time. */

@@ -17,8 +17,7 @@ static void put_record(cs_writer *writer, unsigned tag, const cs_record *record)
 }
 
 static void start_record(cs_record *record, cs_kind kind, const char *name, const cs_blend *blend) {
-    cs_record_init(record, kind);
-    cs_name_copy(record->name, name);
+    cs_record_begin(record, kind, name);
     if (blend) {
         record->time_us = blend->start_us;
         record->blend_us = blend->length_us;

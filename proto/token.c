@@ -87,6 +87,11 @@ int cs_keys_parse(cs_bytes text, cs_keys *keys, cs_error *error) {
     return start_sodium(error);
 }
 
+bool cs_is_key(const char *text) {
+    cs_keys keys;
+    return cs_keys_parse((cs_bytes){(const uint8_t *)text, strlen(text)}, &keys, NULL) == CS_OK;
+}
+
 int cs_token_make(const cs_keys *keys, const cs_grant *grant, char text[CS_TOKEN_TEXT],
                   cs_error *error) {
     if (grant->min_delay_us && grant->role != CS_ROLE_VIEWER)

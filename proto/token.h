@@ -38,6 +38,8 @@ typedef struct cs_token {
 int cs_key_generate(char text[CS_KEY_TEXT], cs_error *error);
 /* A key file: one key a line, with blank lines and # comments. Errors never quote it. */
 int cs_keys_parse(cs_bytes text, cs_keys *keys, cs_error *error);
+/* For text that may be a key given by mistake, and must then not be quoted. */
+bool cs_is_key(const char *text);
 
 int cs_token_make(const cs_keys *keys, const cs_grant *grant, char text[CS_TOKEN_TEXT],
                   cs_error *error);

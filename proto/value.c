@@ -4,10 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool holds_ids(const cs_param *param) {
-    return param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP;
-}
-
 static bool is_whole(const cs_param *param) {
     return param->type == CS_TYPE_INTEGER || param->type == CS_TYPE_FLAG ||
            param->type == CS_TYPE_CHOICE;
@@ -53,9 +49,9 @@ static int round_number(const cs_param *param, double number, int64_t *steps, cs
 
 int cs_value_from_numbers(const cs_param *param, const double *numbers, size_t count,
                           cs_value *value, cs_error *error) {
-    if (holds_ids(param) || param->type == CS_TYPE_NAME)
+    if (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)
         return cs_fail(error, CS_E_INVALID, "%s takes %s, not a number", param->name,
-                       holds_ids(param) ? "player ids" : "a name");
+                       cs_param_holds_ids(param) ? "player ids" : "a name");
     if (count != most_items(param))
         return cs_fail(error, CS_E_INVALID, "%s takes %s, not %zu", param->name,
                        param->type == CS_TYPE_VECTOR ? "three numbers (x,y,z)" : "one number",
@@ -69,7 +65,7 @@ int cs_value_from_numbers(const cs_param *param, const double *numbers, size_t c
 
 int cs_value_from_ids(const cs_param *param, const uint64_t *ids, size_t count, cs_value *value,
                       cs_error *error) {
-    if (!holds_ids(param))
+    if (!cs_param_holds_ids(param))
         return cs_fail(error, CS_E_INVALID, "%s does not take player ids", param->name);
     if (count > most_items(param))
         return cs_fail(error, CS_E_INVALID, "%s takes at most %zu player id%s, not %zu",
@@ -91,30 +87,31 @@ static int parse_list(const cs_param *param, const char *text, cs_value *value, 
     size_t count = 0;
     for (const char *at = text;; count++) {
         char item[400] = "";
-        size_t size =
-            param->type == CS_TYPE_VECTOR || holds_ids(param) ? strcspn(at, ",") : strlen(at);
+        size_t size = param->type == CS_TYPE_VECTOR || cs_param_holds_ids(param) ? strcspn(at, ",")
+                                                                                 : strlen(at);
         memcpy(item, at, size < sizeof item ? size : 0);
         size_t slot = count % CS_GROUP_MAX; /* too many are refused below, by their count */
-        if (holds_ids(param) && !cs_parse_id(item, &ids[slot]))
+        if (cs_param_holds_ids(param) && !cs_parse_id(item, &ids[slot]))
             return cs_fail(
                 error, CS_E_INVALID,
                 "%s cannot be \"%.40s\": a player id is a whole number from 0 to %" PRIu64,
                 param->name, text, UINT64_MAX);
-        if (!holds_ids(param) && !cs_parse_number(item, &numbers[slot]))
+        if (!cs_param_holds_ids(param) && !cs_parse_number(item, &numbers[slot]))
             return cs_fail(error, CS_E_INVALID, "%s must be a finite number, not \"%.40s\"",
                            param->name, item);
         if (!at[size])
             break;
         at += size + 1;
     }
-    return holds_ids(param) ? cs_value_from_ids(param, ids, count + 1, value, error)
-                            : cs_value_from_numbers(param, numbers, count + 1, value, error);
+    return cs_param_holds_ids(param)
+               ? cs_value_from_ids(param, ids, count + 1, value, error)
+               : cs_value_from_numbers(param, numbers, count + 1, value, error);
 }
 
 int cs_value_from_text(const cs_param *param, const char *text, cs_value *value, cs_error *error) {
     static const char *const flags[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
     bool nothing = cs_word_is(text, "none") || cs_word_is(text, "");
-    if (nothing && (holds_ids(param) || param->type == CS_TYPE_NAME)) {
+    if (nothing && (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)) {
         cs_value_initial(param, value);
         return CS_OK;
     }
@@ -134,7 +131,7 @@ int cs_value_from_text(const cs_param *param, const char *text, cs_value *value,
 
 void cs_value_initial(const cs_param *param, cs_value *value) {
     memset(value, 0, sizeof *value);
-    if (holds_ids(param) || param->type == CS_TYPE_NAME)
+    if (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)
         return;
     for (; value->count < most_items(param); value->count++)
         value->steps[value->count] = llround(param->initial * param->steps);
@@ -146,7 +143,8 @@ bool cs_value_equal(const cs_param *param, const cs_value *a, const cs_value *b)
 }
 
 static bool travels_as_bytes(const cs_param *param) {
-    return holds_ids(param) || param->type == CS_TYPE_NAME || param->type == CS_TYPE_VECTOR;
+    return cs_param_holds_ids(param) || param->type == CS_TYPE_NAME ||
+           param->type == CS_TYPE_VECTOR;
 }
 
 void cs_value_put(cs_writer *writer, unsigned tag, const cs_param *param, const cs_value *value) {
@@ -160,7 +158,8 @@ void cs_value_put(cs_writer *writer, unsigned tag, const cs_param *param, const 
         cs_write_raw(writer, value->name, value->count);
     else
         for (size_t i = 0; i < value->count; i++)
-            cs_write_varint(writer, holds_ids(param) ? value->ids[i] : cs_zigzag(value->steps[i]));
+            cs_write_varint(writer,
+                            cs_param_holds_ids(param) ? value->ids[i] : cs_zigzag(value->steps[i]));
     cs_put_close(writer, opened);
 }
 
@@ -179,7 +178,7 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
         items[count++] = cs_read_varint(&reader);
     if (reader.failed || cs_read_more(&reader))
         return false;
-    if (holds_ids(param))
+    if (cs_param_holds_ids(param))
         return cs_value_from_ids(param, items, count, value, NULL) == CS_OK;
     if (count != most_items(param))
         return false;
@@ -194,7 +193,7 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
 
 void cs_rig_get(const cs_rig *rig, const cs_param *param, cs_value *value) {
     const void *field = (const char *)rig + param->offset;
-    if (holds_ids(param)) {
+    if (cs_param_holds_ids(param)) {
         const uint64_t *count_then_ids = field;
         value->count = (uint32_t)count_then_ids[0];
         memcpy(value->ids, count_then_ids + 1, value->count * sizeof(uint64_t));
@@ -210,7 +209,7 @@ void cs_rig_get(const cs_rig *rig, const cs_param *param, cs_value *value) {
 
 void cs_rig_set(cs_rig *rig, const cs_param *param, const cs_value *value) {
     void *field = (char *)rig + param->offset;
-    if (holds_ids(param)) {
+    if (cs_param_holds_ids(param)) {
         uint64_t *count_then_ids = field;
         count_then_ids[0] = value->count;
         for (size_t i = 0; i < most_items(param); i++)

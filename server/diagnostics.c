@@ -63,9 +63,11 @@ static bool put_line(cs_level level, const char *room, const char *text) {
 static void tell_of_dropped(void) {
     char text[LINE_SIZE];
     unsigned long count = atomic_exchange(&dropped, 0);
+    if (!count)
+        return;
     snprintf(text, sizeof text, "lines dropped because standard error did not take them: %lu",
              count);
-    if (count && !put_line(CS_FAULT, "", text))
+    if (!put_line(CS_FAULT, "", text))
         dropped += count;
 }
 

@@ -7,9 +7,9 @@
 
 enum { FILE_MAX = 64 << 10 };
 
-static int fail_to_read(const char *path, cs_keys *keys, cs_error *error) {
+static int fail_to_read(const char *path, cs_error *error) {
     const char *cause = strerror(errno);
-    if (cs_keys_parse((cs_bytes){(const uint8_t *)path, strlen(path)}, keys, NULL) == CS_OK)
+    if (cs_is_key(path))
         return cs_fail(error, CS_E_INVALID, "--key takes the path of a file, not the key itself");
     return cs_fail(error, CS_E_INVALID, "cannot read the key file %.150s: %s", path, cause);
 }
@@ -32,7 +32,7 @@ static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
     size_t size = fread(text, 1, sizeof text, file);
     int status = CS_OK;
     if (ferror(file))
-        status = fail_to_read(path, keys, error);
+        status = fail_to_read(path, error);
     else if (size > FILE_MAX)
         status = cs_fail(error, CS_E_INVALID, "%.150s is over %d bytes long, so not a key file",
                          path, FILE_MAX);
@@ -45,7 +45,7 @@ static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
 int cs_keyfile_read(const char *path, cs_keys *keys, cs_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return fail_to_read(path, keys, error);
+        return fail_to_read(path, error);
     setbuf(file, NULL); /* leaves no copy of the keys in a freed buffer */
     int status = parse(file, path, keys, error);
     fclose(file);

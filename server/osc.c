@@ -159,9 +159,8 @@ static int set(cs_osc *self, const message *in, bool fader, cs_error *error) {
     if (!self->change.mask || self->change.blend_us != blend_us || strcmp(room, self->room) != 0 ||
         strcmp(camera, self->change.name) != 0) {
         submit_change(self);
-        cs_record_init(&self->change, CS_SET);
+        cs_record_begin(&self->change, CS_SET, camera);
         cs_name_copy(self->room, room);
-        cs_name_copy(self->change.name, camera);
         self->change.blend_us = blend_us;
         self->change.ease = blend_us ? CS_EASE_LINEAR : CS_EASE_SMOOTH;
     }

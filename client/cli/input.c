@@ -1,7 +1,5 @@
 #include "client/cli/input.h"
 
-#include "client/formats/sheet.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
@@ -108,7 +106,11 @@ static int load(cs_recording *recording) {
                            recording->path);
     recording->sheet = recording->memory;
     recording->memory = (cs_writer){0};
-    return narrow(&recording->sheet);
+    cs_fault fault;
+    status = narrow(&recording->sheet);
+    if (!status && cs_sheet_parse(cs_written(&recording->sheet), &recording->cues, &fault))
+        status = cs_input_fault(recording->path, &fault);
+    return status;
 }
 
 static bool is_log_file(const cs_recording *recording) {
@@ -137,8 +139,8 @@ int cs_recording_read(cs_recording *recording, const char *path) {
 
 int cs_recording_compile(cs_recording *recording, const cs_room *base) {
     cs_fault fault;
-    int failed =
-        cs_sheet_read_over(cs_written(&recording->sheet), base, &recording->memory, &fault);
+    int failed = cs_sheet_write(&recording->cues, base, &recording->memory, &fault);
+    cs_sheet_free(&recording->cues);
     cs_writer_free(&recording->sheet);
     return failed ? cs_input_fault(recording->path, &fault) : open_log(recording);
 }
@@ -152,6 +154,7 @@ int cs_recording_open(cs_recording *recording, const char *path) {
 void cs_recording_close(cs_recording *recording) {
     cs_log_close(&recording->log);
     cs_writer_free(&recording->memory);
+    cs_sheet_free(&recording->cues);
     cs_writer_free(&recording->sheet);
     if (recording->file >= 0)
         close(recording->file);

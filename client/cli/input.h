@@ -3,7 +3,7 @@
 #define CS_INPUT_H
 
 #include "client/cli/terminal.h"
-#include "client/formats/lines.h"
+#include "client/formats/sheet.h"
 #include "proto/log.h"
 
 /* A whole text file, as UTF-8. `text` starts zeroed; free it whether or not this succeeds. */
@@ -18,6 +18,7 @@ typedef struct cs_recording {
     int file;         /* of a log that is read in place, or -1 */
     cs_writer memory; /* otherwise the log */
     cs_writer sheet;  /* the text of a cue sheet that is yet to be compiled */
+    cs_sheet cues;    /* of that text */
     cs_bytes bytes;
     cs_log log;
 } cs_recording;

@@ -5,7 +5,6 @@
 #include "proto/token.h"
 
 #include <stdio.h>
-#include <string.h>
 
 int cs_command_keygen(const cs_options *options) {
     (void)options;
@@ -20,7 +19,7 @@ int cs_command_keygen(const cs_options *options) {
 static int read_keys(const char *path, cs_writer *text) {
     cs_keys keys;
     cs_fault fault = {0};
-    if (cs_keys_parse((cs_bytes){(const uint8_t *)path, strlen(path)}, &keys, NULL) == CS_OK)
+    if (cs_is_key(path))
         return cs_complain(CS_BAD_INPUT, "--key takes the path of a file, not the key itself");
     int status = cs_input_text(path, 1 << 20, text);
     if (!status && cs_keys_parse(cs_written(text), &keys, &fault.error))

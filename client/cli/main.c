@@ -130,9 +130,8 @@ static int print_help(const struct command *command) {
 
 /* A misplaced word, as an error may repeat it. */
 static const char *quotable(const char *word) {
-    cs_keys keys;
     cs_token token;
-    if (cs_keys_parse((cs_bytes){(const uint8_t *)word, strlen(word)}, &keys, NULL) == CS_OK)
+    if (cs_is_key(word))
         return "(a key)";
     return cs_token_parse(word, &token, NULL) == CS_OK ? "(a token)" : word;
 }

@@ -3,7 +3,6 @@
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
 #include "client/cli/session.h"
-#include "client/formats/sheet.h"
 #include "proto/json/restate.h"
 
 #include <inttypes.h>
@@ -142,8 +141,7 @@ static int send_new_camera(replay *r) {
         status = send_record(r, true);
     if (status || !r->afresh || r->room.camera_count > 1 || !r->live.camera_count)
         return status;
-    cs_record_init(&r->record, CS_TAKE);
-    cs_name_copy(r->record.name, set.name);
+    cs_record_begin(&r->record, CS_TAKE, set.name);
     r->record.time_us = set.time_us;
     return send_record(r, false);
 }
@@ -227,12 +225,8 @@ static int play(replay *r) {
 
 /* Finds all that is wrong with the file, short of what takes the live room to tell. */
 static int read_file(replay *r, const char *path) {
-    cs_fault fault;
     int status = (r->afresh ? cs_recording_open : cs_recording_read)(&r->recording, path);
-    if (status || !r->recording.sheet.data)
-        return status ? status : survey(r);
-    return cs_sheet_check(cs_written(&r->recording.sheet), &fault) ? cs_input_fault(path, &fault)
-                                                                   : CS_DONE;
+    return status || r->recording.sheet.data ? status : survey(r);
 }
 
 static int join(replay *r, const cs_options *options) {

@@ -119,19 +119,22 @@ int cs_view_open(cs_view *view, const cs_options *options) {
 }
 
 /* A file for another tool cannot say that there is no camera yet, so it opens on the first pose. */
-static int write_held_back(cs_view *view, cs_view_frame like) {
+static bool holds_back(const cs_view *view) {
+    return !view->ready && view->options->format != CS_FORMAT_JSONL;
+}
+
+static int write_held_back(cs_view *view, cs_view_frame like, uint64_t count) {
     int status = CS_DONE;
-    for (like.index = 0; like.index < view->held_back && !status; like.index++) {
+    for (like.index = 0; like.index < count && !status; like.index++) {
         like.time = view->options->from + (double)like.index / view->options->fps;
         status = cs_sinks_write(view->sinks, &like);
     }
-    view->held_back = 0;
     return status;
 }
 
 int cs_view_close(cs_view *view, int status) {
-    if (!status)
-        status = write_held_back(view, view->unready);
+    if (!status && holds_back(view))
+        status = write_held_back(view, view->unready, view->frames);
     for (size_t i = 0; i < player_count(view); i++)
         cs_motion_free(&players_of(view)[i]);
     cs_writer_free(&view->players);
@@ -168,12 +171,12 @@ int cs_view_show(cs_view *view, camsync_client *client, double time) {
         return cs_complain(CS_FAILED, "%s", camsync_last_error(client));
     if (code >= 0 && camsync_camera_named(client, camera, &info) >= 0)
         frame.camera = info.name;
-    int status = frame.camera && !view->ready ? write_held_back(view, frame) : CS_DONE;
+    int status =
+        frame.camera && holds_back(view) ? write_held_back(view, frame, frame.index) : CS_DONE;
     view->ready += frame.camera != NULL;
     view->lost += (frame.pose.flags & CAMSYNC_POSE_LOST) != 0;
     view->visible += (frame.pose.flags & CAMSYNC_POSE_VISIBLE) != 0;
-    if (!view->ready && view->options->format != CS_FORMAT_JSONL) {
-        view->held_back++;
+    if (holds_back(view)) {
         view->unready = frame;
         return CS_DONE;
     }

@@ -11,8 +11,7 @@ typedef struct cs_view {
     double placed;     /* the time at which they were last put */
     cs_sink *sinks;
     uint64_t frames, ready, lost, visible; /* shown so far */
-    uint64_t held_back;                    /* of the first, which had no camera */
-    cs_view_frame unready;                 /* the last of those */
+    cs_view_frame unready;                 /* the last frame, while none has had a camera */
 } cs_view;
 
 /* Close it whether or not opening succeeds. Closing returns `status`, unless it fails itself. */

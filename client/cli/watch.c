@@ -35,8 +35,7 @@ typedef struct watcher {
 
 /* A record with the time and revision of `room`. */
 static cs_record *made_up(watcher *w, cs_kind kind, const char *name, const cs_room *room) {
-    cs_record_init(&w->record, kind);
-    cs_name_copy(w->record.name, name);
+    cs_record_begin(&w->record, kind, name);
     w->record.commit_us = w->record.time_us = room->time_us;
     w->record.rev = room->rev;
     return &w->record;

@@ -26,9 +26,9 @@ typedef struct cs_stroke {
     cs_value value;
     uint64_t ticket;
     int64_t blend_us;
-    bool answered; /* the next three are known */
+    bool answered; /* the next two are known */
     uint64_t rev;
-    int64_t time_us, end_us;
+    int64_t time_us;
     uint64_t newest_rev;  /* of the records received that set the parameter */
     uint64_t applied_rev; /* of the last one applied */
     int64_t applied_us;

@@ -152,8 +152,7 @@ static int send_target(camsync_director *d, uint64_t id) {
     if (!seat)
         return d->client->error.code;
     cs_record set;
-    cs_record_init(&set, CS_SET);
-    cs_name_copy(set.name, d->camera);
+    cs_record_begin(&set, CS_SET, d->camera);
     cs_record_set(&set, CS_TARGET, &(cs_value){.count = 1, .ids = {id}});
     cs_record_set_blend(&set, d->rules.blend, CS_EASE_SMOOTH, 0, NULL);
     d->target = (cs_maybe_id){1, {id}};

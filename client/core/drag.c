@@ -150,8 +150,7 @@ int32_t camsync_drag(camsync_client *client, const char *camera) {
 
 static int let_go(camsync_client *client, cs_seat *seat) {
     cs_record release;
-    cs_record_init(&release, CS_RELEASE);
-    cs_name_copy(release.name, seat->name);
+    cs_record_begin(&release, CS_RELEASE, seat->name);
     int result = seat->pen->drag == CS_DRAGGING ? send_dragged(client, seat) : CS_OK;
     seat->pen->drag = CS_LET_GO;
     seat->pen->hand_fresh = false;

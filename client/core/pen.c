@@ -21,8 +21,7 @@ cs_seat *cs_pen_open(camsync_client *client, const char *camera) {
     if (!seat)
         seat = cs_seat_add(client, name);
     if (seat && !seat->pen && (seat->pen = calloc(1, sizeof *seat->pen))) {
-        cs_record_init(&seat->pen->staged, CS_SET);
-        cs_name_copy(seat->pen->staged.name, name);
+        cs_record_begin(&seat->pen->staged, CS_SET, name);
         seat->pen->dragged = seat->pen->staged;
     }
     if (seat && seat->pen)
@@ -164,7 +163,6 @@ void cs_pen_answered(camsync_client *client, uint64_t ticket, const cs_record *s
         stroke->answered = true;
         stroke->rev = set->rev;
         stroke->time_us = set->time_us;
-        stroke->end_us = set->time_us + set->blend_us;
     }
     if (own && !stored)
         cs_pen_withdraw(client, cs_seat_find(client, set->name), own);
@@ -236,7 +234,7 @@ void cs_pen_retire(camsync_client *client, cs_seat *seat) {
         if (superseded(stroke) && stroke->applied_as_cut)
             cuts |= CS_BIT(id);
         if (superseded(stroke) || (stroke->answered && client->view.rev >= stroke->rev &&
-                                   cs_play_us(client) >= stroke->end_us))
+                                   cs_play_us(client) >= stroke->time_us + stroke->blend_us))
             done |= CS_BIT(id);
     }
     if (!done)

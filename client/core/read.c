@@ -83,7 +83,7 @@ int32_t camsync_camera_named(camsync_client *client, const char *camera,
 typedef enum { AS_NUMBERS, AS_PLAYERS, AS_TEXT } reading;
 
 static bool reads_as(const cs_param *param, reading how) {
-    bool players = param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP;
+    bool players = cs_param_holds_ids(param);
     if (how == AS_TEXT)
         return param->type == CS_TYPE_NAME || param->type == CS_TYPE_CHOICE;
     return how == AS_PLAYERS ? players : !players && param->type != CS_TYPE_NAME;

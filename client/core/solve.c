@@ -106,10 +106,12 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
                        aspect);
     cs_mix_layer layers[CS_LAYERS_MAX];
     bool one_take = client->view.take_count == 1 && client->playing && !client->seats_broken;
-    uint32_t count = camera || one_take ? 0 : ready_program(client, layers);
-    cs_seat *seat = count                 ? NULL
-                    : !camera && one_take ? client->takes[0]
-                                          : cs_seat_shown(client, camera);
+    uint32_t count = 0;
+    cs_seat *seat = NULL;
+    if (!camera && one_take) /* the usual frame, which has nothing to mix */
+        seat = client->takes[0];
+    else if (camera || !(count = ready_program(client, layers)))
+        seat = cs_seat_shown(client, camera);
     if (seat)
         layers[count++] = ready_layer(client, seat);
     cs_stage_note_aspect(client->stage, aspect);

@@ -19,45 +19,38 @@ typedef struct renumbering {
 } renumbering;
 
 typedef struct sheet {
-    cs_writer requests, cues, scheduled;
+    const cs_sheet *parsed;
+    cs_writer scheduled;
     cs_room room;
     cs_record record;
     size_t snapshot_size, snapshot_end;
     uint64_t base_revs;
 } sheet;
 
-static int add_cue(sheet *s, cs_bytes line, cs_fault *fault) {
+static int add_cue(cs_sheet *s, cs_bytes line, cs_fault *fault) {
+    cs_record record;
     cue added = {.line = fault->line, .offset = s->requests.size};
     if (!s->cues.size && line.data[0] != '{' && line.data[0] != '[')
         return cs_fail(&fault->error, CS_E_INVALID,
                        "not a camsync log, nor a cue sheet, which has a JSON object on each line");
-    int status = cs_cue_read(line, NULL, &s->record, &added.stamps, &fault->error);
+    int status = cs_cue_read(line, NULL, &record, &added.stamps, &fault->error);
     if (status)
         return status;
-    if (s->record.kind == CS_RESET)
+    if (record.kind == CS_RESET)
         return cs_fail(
             &fault->error, CS_E_INVALID,
             "a reset starts the clock again: make the lines after it a sheet of their own");
-    if (s->record.kind == CS_BREAK)
+    if (record.kind == CS_BREAK)
         return cs_fail(&fault->error, CS_E_INVALID,
                        "\"break\" is for a live room, not a cue sheet");
     if (!added.stamps.timed)
         return cs_fail(&fault->error, CS_E_INVALID, "the cue needs \"t\", its time in seconds");
-    if (s->record.skipped)
+    if (record.skipped)
         added.text = line;
-    cs_record_encode(&s->record, &s->requests);
+    cs_record_encode(&record, &s->requests);
     added.size = s->requests.size - added.offset;
     cs_write_raw(&s->cues, &added, sizeof added);
     return s->requests.failed || s->cues.failed ? cs_fail_memory(&fault->error) : CS_OK;
-}
-
-static int read_cues(sheet *s, cs_bytes text, cs_fault *fault) {
-    cs_lines lines;
-    cs_bytes line;
-    int status = cs_lines_open(&lines, text, fault);
-    while (!status && (status = cs_lines_next(&lines, &line, fault)) > 0)
-        status = add_cue(s, line, fault);
-    return status;
 }
 
 static int by_time_stored(const void *left, const void *right) {
@@ -65,6 +58,22 @@ static int by_time_stored(const void *left, const void *right) {
     if (a->stamps.stored_us != b->stamps.stored_us)
         return a->stamps.stored_us < b->stamps.stored_us ? -1 : 1;
     return (a->line > b->line) - (a->line < b->line);
+}
+
+int cs_sheet_parse(cs_bytes text, cs_sheet *parsed, cs_fault *fault) {
+    cs_lines lines;
+    cs_bytes line;
+    int status = cs_lines_open(&lines, text, fault);
+    while (!status && (status = cs_lines_next(&lines, &line, fault)) > 0)
+        status = add_cue(parsed, line, fault);
+    if (!status && parsed->cues.size)
+        qsort(parsed->cues.data, parsed->cues.size / sizeof(cue), sizeof(cue), by_time_stored);
+    return status;
+}
+
+void cs_sheet_free(cs_sheet *parsed) {
+    cs_writer_free(&parsed->requests);
+    cs_writer_free(&parsed->cues);
 }
 
 static int renumber_cancel(sheet *s, int64_t now_us, cs_error *error) {
@@ -120,8 +129,8 @@ static int store(sheet *s, cs_writer *log, cs_error *error) {
 
 static int recall(sheet *s, const cue *next, cs_error *error) {
     if (!next->text.size)
-        return cs_record_decode((cs_bytes){s->requests.data + next->offset, next->size}, &s->record,
-                                error);
+        return cs_record_decode((cs_bytes){s->parsed->requests.data + next->offset, next->size},
+                                &s->record, error);
     if (cs_room_advance(&s->room, next->stamps.stored_us))
         return cs_fail_memory(error);
     return cs_cue_read(next->text, &s->room, &s->record, NULL, error);
@@ -134,12 +143,6 @@ static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error)
     if (!status)
         status = admit(s, next, error);
     return status ? status : store(s, log, error);
-}
-
-static cs_record *begin(sheet *s, cs_kind kind, const char *name) {
-    cs_record_init(&s->record, kind);
-    cs_name_copy(s->record.name, name);
-    return &s->record;
 }
 
 static int store_first(sheet *s, cs_writer *log, cs_error *error) {
@@ -155,29 +158,28 @@ uint64_t cs_sheet_base_revs(const cs_room *base) {
 static int write_base(sheet *s, const cs_room *base, cs_writer *log, cs_error *error) {
     int status = CS_OK;
     for (uint32_t i = 0; i < base->camera_count && !status; i++) {
-        begin(s, CS_SET, base->cameras[i]->name);
+        cs_record_begin(&s->record, CS_SET, base->cameras[i]->name);
         status = store_first(s, log, error);
     }
     if (base->take_count && !status) {
-        begin(s, CS_TAKE, cs_room_program(base));
+        cs_record_begin(&s->record, CS_TAKE, cs_room_program(base));
         status = store_first(s, log, error);
     }
     for (uint32_t i = 0; i < base->rail_count && !status; i++) {
-        begin(s, CS_POINTS, base->rails[i]->name)->points = base->rails[i]->points;
+        cs_record_begin(&s->record, CS_POINTS, base->rails[i]->name)->points =
+            base->rails[i]->points;
         status = store_first(s, log, error);
     }
     for (uint32_t i = 0; i < base->roster_count && !status; i++) {
-        begin(s, CS_ROSTER, base->roster[i].name)->id = base->roster[i].id;
+        cs_record_begin(&s->record, CS_ROSTER, base->roster[i].name)->id = base->roster[i].id;
         status = store_first(s, log, error);
     }
     return status;
 }
 
 static int write_log(sheet *s, const cs_room *base, cs_writer *log, cs_fault *fault) {
-    cue *cues = (cue *)(void *)s->cues.data;
-    size_t count = s->cues.size / sizeof *cues;
-    if (count)
-        qsort(cues, count, sizeof *cues, by_time_stored);
+    const cue *cues = (const cue *)(void *)s->parsed->cues.data;
+    size_t count = s->parsed->cues.size / sizeof *cues;
     cs_log_write_header(log, &(cs_log_header){.epoch = 1, .room = "default"});
     int status = write_base(s, base, log, &fault->error);
     for (size_t i = 0; i < count && !status; i++) {
@@ -187,31 +189,21 @@ static int write_log(sheet *s, const cs_room *base, cs_writer *log, cs_fault *fa
     return !status && log->failed ? cs_fail_memory(&fault->error) : status;
 }
 
-static void free_sheet(sheet *s) {
-    cs_writer_free(&s->requests);
-    cs_writer_free(&s->cues);
-    cs_writer_free(&s->scheduled);
-    cs_room_free(&s->room);
-}
-
-int cs_sheet_check(cs_bytes text, cs_fault *fault) {
-    sheet s = {0};
-    int status = read_cues(&s, text, fault);
-    free_sheet(&s);
-    return status;
-}
-
-int cs_sheet_read_over(cs_bytes text, const cs_room *base, cs_writer *log, cs_fault *fault) {
-    sheet s = {.base_revs = cs_sheet_base_revs(base)};
-    int status = read_cues(&s, text, fault);
-    if (!status)
-        status = write_log(&s, base, log, fault);
-    free_sheet(&s);
+int cs_sheet_write(const cs_sheet *parsed, const cs_room *base, cs_writer *log, cs_fault *fault) {
+    sheet s = {.parsed = parsed, .base_revs = cs_sheet_base_revs(base)};
+    int status = write_log(&s, base, log, fault);
+    cs_writer_free(&s.scheduled);
+    cs_room_free(&s.room);
     if (status)
         cs_writer_free(log);
     return status;
 }
 
 int cs_sheet_read(cs_bytes text, cs_writer *log, cs_fault *fault) {
-    return cs_sheet_read_over(text, &(cs_room){0}, log, fault);
+    cs_sheet parsed = {0};
+    int status = cs_sheet_parse(text, &parsed, fault);
+    if (!status)
+        status = cs_sheet_write(&parsed, &(cs_room){0}, log, fault);
+    cs_sheet_free(&parsed);
+    return status;
 }

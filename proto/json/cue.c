@@ -38,19 +38,22 @@ static int read_blend(const cs_members *cue, cs_record *request, cs_error *error
     return ease < 0 ? ease : cs_record_set_blend(request, seconds, ease, (int64_t)turns, error);
 }
 
+/* An unknown parameter may be a key of the cue, in the wrong place. */
+static int explain_param(const char *key, cs_error *error) {
+    if (cs_word_is(key, keys[BLEND]) || cs_word_is(key, keys[EASE]) || cs_word_is(key, keys[TURNS]))
+        return cs_fail(error, CS_E_INVALID, "\"%s\" goes beside \"set\", not inside it", key);
+    return CS_E_INVALID;
+}
+
 static int read_values(json_object *set, const cs_room *room, cs_record *request, cs_error *error) {
     if (!json_object_is_type(set, json_type_object))
         return cs_json_mismatch(set, "set", "an object such as {\"yaw\":90}", error);
     json_object_iter member;
     json_object_object_foreachC(set, member) {
-        if (cs_word_is(member.key, "blend") || cs_word_is(member.key, "ease") ||
-            cs_word_is(member.key, "turns"))
-            return cs_fail(error, CS_E_INVALID, "\"%s\" goes beside \"set\", not inside it",
-                           member.key);
         const cs_param *param = cs_param_by_name(member.key, error);
         cs_value value;
         if (!param)
-            return CS_E_INVALID;
+            return explain_param(member.key, error);
         if (request->mask & CS_BIT(param->id))
             return cs_fail(error, CS_E_INVALID, "\"%s\" is given twice", param->name);
         int status = cs_json_value(member.val, room, param, &value, error);

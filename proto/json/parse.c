@@ -266,7 +266,7 @@ int cs_json_value(json_object *json, const cs_room *room, const cs_param *param,
                   cs_error *error) {
     if (string_of(json))
         return cs_roster_value(room, param, string_of(json), value, error);
-    if (param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP)
+    if (cs_param_holds_ids(param))
         return read_ids(json, room, param, value, error);
     if (param->type != CS_TYPE_NAME && param->type != CS_TYPE_CHOICE)
         return read_numbers(json, param, value, error);

@@ -54,9 +54,7 @@ static bool still_runs(story *s, const cs_blend *blend) {
 }
 
 static cs_record *begin(story *s, cs_kind kind, const char *name) {
-    cs_record_init(&s->record, kind);
-    cs_name_copy(s->record.name, name);
-    return &s->record;
+    return cs_record_begin(&s->record, kind, name);
 }
 
 static void tell(story *s, cs_blend when) {

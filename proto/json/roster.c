@@ -31,8 +31,7 @@ int cs_roster_player(const cs_room *room, const cs_param *param, const char *tex
 int cs_roster_value(const cs_room *room, const cs_param *param, const char *text, cs_value *value,
                     cs_error *error) {
     int status = cs_value_from_text(param, text, value, error);
-    if (!status || (param->type != CS_TYPE_PLAYER && param->type != CS_TYPE_GROUP) ||
-        !text[strspn(text, "0123456789,.+- ")])
+    if (!status || !cs_param_holds_ids(param) || !text[strspn(text, "0123456789,.+- ")])
         return status;
     uint64_t ids[CS_GROUP_MAX];
     size_t count = 0;

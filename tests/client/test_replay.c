@@ -121,23 +121,32 @@ TEST(a_random_show_has_the_same_parameters_after_a_seek_as_when_played) {
     script_close(show);
 }
 
+static void take_b_at_1_s(script *show, double seconds) {
+    cs_record_set_blend(draft(show, CS_TAKE, "b", NULL), seconds, CS_EASE_LINEAR, 0, NULL);
+    commit(show, 1);
+}
+
+static double heading_after_a_seek(const script *show, double time) {
+    camsync_client *client = open_script(show);
+    camsync_pose pose;
+    ok(camsync_seek(client, time));
+    ok(camsync_solve(client, NULL, 1, &pose));
+    camsync_close(client);
+    return pose.heading;
+}
+
 TEST(a_seek_into_a_take_goes_the_same_way_round_as_playing_through_it) {
     script *show = script_open();
     cut(show, 0, "a", "distance=5");
     cut(show, 0, "b", "distance=5 yaw=150 spin=20");
-    cs_record_set_blend(draft(show, CS_TAKE, "b", NULL), 6, CS_EASE_LINEAR, 0, NULL);
-    commit(show, 1);
+    take_b_at_1_s(show, 6);
     camsync_client *client = open_script(show);
-    camsync_pose played, sought;
+    camsync_pose played;
     for (int frame = 0; frame < 40; frame++)
         ok(camsync_update(client, 0.1));
     ok(camsync_solve(client, NULL, 1, &played));
-    camsync_close(client);
-    client = open_script(show);
-    ok(camsync_seek(client, 4));
-    ok(camsync_solve(client, NULL, 1, &sought));
     assert_near(played.heading, -115, 1e-3);
-    assert_near(sought.heading, -115, 1e-3);
+    assert_near(heading_after_a_seek(show, 4), -115, 1e-3);
     camsync_close(client);
     script_close(show);
 }
@@ -167,15 +176,9 @@ TEST(a_spin_that_is_set_again_in_a_take_does_not_send_a_seek_the_long_way) {
     script *show = script_open();
     cut(show, 0, "a", "spin=20");
     cut(show, 0, "b", "yaw=40 spin=20");
-    cs_record_set_blend(draft(show, CS_TAKE, "b", NULL), 30, CS_EASE_LINEAR, 0, NULL);
-    commit(show, 1);
+    take_b_at_1_s(show, 30);
     cut(show, 11, "b", "spin=21");
-    camsync_client *client = open_script(show);
-    camsync_pose pose;
-    ok(camsync_seek(client, 16));
-    ok(camsync_solve(client, NULL, 1, &pose));
-    assert_near(pose.heading, 360 - (320 + 45 / 2.0), 1e-3);
-    camsync_close(client);
+    assert_near(heading_after_a_seek(show, 16), 360 - (320 + 45 / 2.0), 1e-3);
     script_close(show);
 }
 
