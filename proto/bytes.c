@@ -5,38 +5,38 @@
 
 enum { VARINT_MAX = 10 };
 
-void cs_writer_free(cs_writer *writer) {
-    if (!writer->fixed)
-        free(writer->data);
-    *writer = (cs_writer){0};
+void cs_buffer_free(cs_buffer *out) {
+    if (!out->fixed)
+        free(out->data);
+    *out = (cs_buffer){0};
 }
 
-static bool grow(cs_writer *writer, size_t extra) {
-    if (writer->fixed || extra > SIZE_MAX / 4 - writer->size)
+static bool grow(cs_buffer *out, size_t extra) {
+    if (out->fixed || extra > SIZE_MAX / 4 - out->size)
         return false;
-    size_t capacity = writer->capacity ? writer->capacity * 2 : 128;
-    if (capacity < writer->size + extra)
-        capacity = writer->size + extra;
-    uint8_t *data = realloc(writer->data, capacity);
+    size_t capacity = out->capacity ? out->capacity * 2 : 128;
+    if (capacity < out->size + extra)
+        capacity = out->size + extra;
+    uint8_t *data = realloc(out->data, capacity);
     if (!data)
         return false;
-    writer->data = data;
-    writer->capacity = capacity;
+    out->data = data;
+    out->capacity = capacity;
     return true;
 }
 
-uint8_t *cs_write_space(cs_writer *writer, size_t size) {
-    bool fits = writer->data && size <= writer->capacity - writer->size;
-    if (writer->failed || (!fits && !grow(writer, size))) {
-        writer->failed = true;
+uint8_t *cs_write_space(cs_buffer *out, size_t size) {
+    bool fits = out->data && size <= out->capacity - out->size;
+    if (out->failed || (!fits && !grow(out, size))) {
+        out->failed = true;
         return NULL;
     }
-    writer->size += size;
-    return writer->data + writer->size - size;
+    out->size += size;
+    return out->data + out->size - size;
 }
 
-void cs_write_raw(cs_writer *writer, const void *data, size_t size) {
-    uint8_t *space = size ? cs_write_space(writer, size) : NULL;
+void cs_write_raw(cs_buffer *out, const void *data, size_t size) {
+    uint8_t *space = size ? cs_write_space(out, size) : NULL;
     if (space)
         memcpy(space, data, size);
 }
@@ -49,52 +49,52 @@ static size_t encode_varint(uint8_t bytes[VARINT_MAX], uint64_t value) {
     return size;
 }
 
-void cs_write_varint(cs_writer *writer, uint64_t value) {
+void cs_write_varint(cs_buffer *out, uint64_t value) {
     uint8_t bytes[VARINT_MAX];
-    cs_write_raw(writer, bytes, encode_varint(bytes, value));
+    cs_write_raw(out, bytes, encode_varint(bytes, value));
 }
 
-void cs_write_fixed(cs_writer *writer, uint64_t value, size_t size) {
-    uint8_t *space = cs_write_space(writer, size);
+void cs_write_fixed(cs_buffer *out, uint64_t value, size_t size) {
+    uint8_t *space = cs_write_space(out, size);
     for (size_t i = 0; space && i < size; i++)
         space[i] = (uint8_t)(value >> 8 * i);
 }
 
-void cs_write_blob(cs_writer *writer, cs_bytes bytes) {
-    cs_write_varint(writer, bytes.size);
-    cs_write_raw(writer, bytes.data, bytes.size);
+void cs_write_blob(cs_buffer *out, cs_bytes bytes) {
+    cs_write_varint(out, bytes.size);
+    cs_write_raw(out, bytes.data, bytes.size);
 }
 
-void cs_put_number(cs_writer *writer, unsigned tag, uint64_t value) {
+void cs_put_number(cs_buffer *out, unsigned tag, uint64_t value) {
     if (!value)
         return;
-    cs_write_varint(writer, tag << 1);
-    cs_write_varint(writer, value);
+    cs_write_varint(out, tag << 1);
+    cs_write_varint(out, value);
 }
 
-void cs_put_bytes(cs_writer *writer, unsigned tag, cs_bytes bytes) {
+void cs_put_bytes(cs_buffer *out, unsigned tag, cs_bytes bytes) {
     if (!bytes.size)
         return;
-    cs_write_varint(writer, tag << 1 | 1);
-    cs_write_blob(writer, bytes);
+    cs_write_varint(out, tag << 1 | 1);
+    cs_write_blob(out, bytes);
 }
 
-void cs_put_text(cs_writer *writer, unsigned tag, const char *text) {
-    cs_put_bytes(writer, tag, (cs_bytes){(const uint8_t *)text, strlen(text)});
+void cs_put_text(cs_buffer *out, unsigned tag, const char *text) {
+    cs_put_bytes(out, tag, (cs_bytes){(const uint8_t *)text, strlen(text)});
 }
 
-size_t cs_put_open(cs_writer *writer, unsigned tag) {
-    cs_write_varint(writer, tag << 1 | 1);
-    return writer->size;
+size_t cs_put_open(cs_buffer *out, unsigned tag) {
+    cs_write_varint(out, tag << 1 | 1);
+    return out->size;
 }
 
-void cs_put_close(cs_writer *writer, size_t opened) {
+void cs_put_close(cs_buffer *out, size_t opened) {
     uint8_t length[VARINT_MAX];
-    size_t size = writer->size - opened, prefix = encode_varint(length, size);
-    if (!cs_write_space(writer, prefix))
+    size_t size = out->size - opened, prefix = encode_varint(length, size);
+    if (!cs_write_space(out, prefix))
         return;
-    memmove(writer->data + opened + prefix, writer->data + opened, size);
-    memcpy(writer->data + opened, length, prefix);
+    memmove(out->data + opened + prefix, out->data + opened, size);
+    memcpy(out->data + opened, length, prefix);
 }
 
 cs_bytes cs_read_raw(cs_reader *reader, uint64_t size) {

@@ -9,12 +9,12 @@ typedef struct cs_bytes {
     size_t size;
 } cs_bytes;
 
-/* Zeroed, it grows on the heap and needs cs_writer_free; cs_writer_on makes one that does not. */
-typedef struct cs_writer {
+/* Zeroed, it grows on the heap and needs cs_buffer_free; cs_buffer_on makes one that does not. */
+typedef struct cs_buffer {
     uint8_t *data;
     size_t size, capacity;
     bool fixed, failed;
-} cs_writer;
+} cs_buffer;
 
 typedef struct cs_reader {
     const uint8_t *at, *end;
@@ -36,18 +36,18 @@ static inline int64_t cs_unzigzag(uint64_t value) {
     return (int64_t)(value & 1 ? ~(value >> 1) : value >> 1);
 }
 
-static inline cs_writer cs_writer_on(void *buffer, size_t capacity) {
-    return (cs_writer){.data = buffer, .capacity = capacity, .fixed = true};
+static inline cs_buffer cs_buffer_on(void *buffer, size_t capacity) {
+    return (cs_buffer){.data = buffer, .capacity = capacity, .fixed = true};
 }
 
-static inline cs_bytes cs_written(const cs_writer *writer) {
-    return (cs_bytes){writer->data, writer->size};
+static inline cs_bytes cs_written(const cs_buffer *out) {
+    return (cs_bytes){out->data, out->size};
 }
 
 /* Starts again, keeping the buffer. */
-static inline void cs_writer_clear(cs_writer *writer) {
-    writer->size = 0;
-    writer->failed = false;
+static inline void cs_buffer_clear(cs_buffer *out) {
+    out->size = 0;
+    out->failed = false;
 }
 
 static inline cs_reader cs_reader_on(cs_bytes bytes) {
@@ -58,23 +58,23 @@ static inline bool cs_read_more(const cs_reader *reader) {
     return !reader->failed && reader->at != reader->end;
 }
 
-void cs_writer_free(cs_writer *writer);
+void cs_buffer_free(cs_buffer *out);
 /* Appends `size` bytes for the caller to fill; NULL on failure. */
-uint8_t *cs_write_space(cs_writer *writer, size_t size);
-void cs_write_raw(cs_writer *writer, const void *data, size_t size);
-void cs_write_varint(cs_writer *writer, uint64_t value);
+uint8_t *cs_write_space(cs_buffer *out, size_t size);
+void cs_write_raw(cs_buffer *out, const void *data, size_t size);
+void cs_write_varint(cs_buffer *out, uint64_t value);
 /* Little-endian, in `size` bytes. */
-void cs_write_fixed(cs_writer *writer, uint64_t value, size_t size);
+void cs_write_fixed(cs_buffer *out, uint64_t value, size_t size);
 /* A length, then the bytes. */
-void cs_write_blob(cs_writer *writer, cs_bytes bytes);
+void cs_write_blob(cs_buffer *out, cs_bytes bytes);
 
 /* These three write nothing for zero or empty, which is what an absent field reads as. */
-void cs_put_number(cs_writer *writer, unsigned tag, uint64_t value);
-void cs_put_bytes(cs_writer *writer, unsigned tag, cs_bytes bytes);
-void cs_put_text(cs_writer *writer, unsigned tag, const char *text);
+void cs_put_number(cs_buffer *out, unsigned tag, uint64_t value);
+void cs_put_bytes(cs_buffer *out, unsigned tag, cs_bytes bytes);
+void cs_put_text(cs_buffer *out, unsigned tag, const char *text);
 /* Everything written between these two is the bytes of one field. */
-size_t cs_put_open(cs_writer *writer, unsigned tag);
-void cs_put_close(cs_writer *writer, size_t opened);
+size_t cs_put_open(cs_buffer *out, unsigned tag);
+void cs_put_close(cs_buffer *out, size_t opened);
 
 cs_bytes cs_read_raw(cs_reader *reader, uint64_t size);
 uint64_t cs_read_varint(cs_reader *reader);

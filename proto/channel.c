@@ -3,14 +3,14 @@
 /* The reliable lane is in order, so its counter is not sent. */
 enum { COUNTER_SIZE = 2, COUNTER_SPAN = 1 << 16 };
 
-bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_writer *scratch,
-                     cs_writer *wire) {
+bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *scratch,
+                     cs_buffer *wire) {
     uint64_t counter = channel->sent[lane] + 1;
-    cs_writer_clear(wire);
+    cs_buffer_clear(wire);
     if (lane == CS_LANE_FAST)
         cs_write_fixed(wire, counter, COUNTER_SIZE);
     if (channel->sealed) {
-        cs_writer_clear(scratch);
+        cs_buffer_clear(scratch);
         cs_message_encode(message, scratch);
         uint8_t *space = cs_write_space(wire, scratch->size + CS_SEAL_SIZE);
         if (!space || scratch->failed)
@@ -56,7 +56,7 @@ static void note_received(cs_channel *channel, int lane, uint64_t counter) {
         *highest = counter;
 }
 
-bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_writer *scratch,
+bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *scratch,
                        cs_message *message) {
     uint64_t counter = channel->received[lane] + 1;
     if (lane == CS_LANE_FAST) {
@@ -67,7 +67,7 @@ bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_writer *
         wire = (cs_bytes){reader.at, wire.size - COUNTER_SIZE};
     }
     if (channel->sealed) {
-        cs_writer_clear(scratch);
+        cs_buffer_clear(scratch);
         if (wire.size <= CS_SEAL_SIZE || !cs_write_space(scratch, wire.size - CS_SEAL_SIZE) ||
             !cs_unseal(channel->receive_key, lane, counter, wire, scratch->data))
             return false;

@@ -18,11 +18,11 @@ typedef struct cs_channel {
 } cs_channel;
 
 /* Encodes a message for the wire into `wire`, by way of `scratch`. False when out of memory. */
-bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_writer *scratch,
-                     cs_writer *wire);
+bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *scratch,
+                     cs_buffer *wire);
 
 /* False for what is forged, repeated or malformed. `message` may point into either buffer. */
-bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_writer *scratch,
+bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *scratch,
                        cs_message *message);
 
 /* The share of the other end's recent datagrams that never came. */

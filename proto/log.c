@@ -40,48 +40,48 @@ bool cs_log_has_magic(cs_bytes start) {
     return start.size >= sizeof MAGIC && memcmp(start.data, MAGIC, sizeof MAGIC) == 0;
 }
 
-static size_t open_frame(cs_writer *writer) {
-    size_t start = writer->size;
-    cs_write_fixed(writer, 0, HEAD_SIZE);
+static size_t open_frame(cs_buffer *out) {
+    size_t start = out->size;
+    cs_write_fixed(out, 0, HEAD_SIZE);
     return start;
 }
 
-static void close_frame(cs_writer *writer, size_t start, cs_frame_kind kind) {
-    if (writer->failed)
+static void close_frame(cs_buffer *out, size_t start, cs_frame_kind kind) {
+    if (out->failed)
         return;
-    cs_writer head = cs_writer_on(writer->data + start, HEAD_SIZE);
-    cs_write_fixed(&head, writer->size - start - HEAD_SIZE, 3);
+    cs_buffer head = cs_buffer_on(out->data + start, HEAD_SIZE);
+    cs_write_fixed(&head, out->size - start - HEAD_SIZE, 3);
     cs_write_fixed(&head, kind, 1);
     cs_write_fixed(&head, cs_crc32c(cs_written(&head)), 2);
-    cs_write_fixed(writer, cs_crc32c((cs_bytes){head.data, writer->size - start}), CRC_SIZE);
+    cs_write_fixed(out, cs_crc32c((cs_bytes){head.data, out->size - start}), CRC_SIZE);
 }
 
-void cs_log_write_header(cs_writer *writer, const cs_log_header *header) {
-    cs_write_raw(writer, MAGIC, sizeof MAGIC);
-    size_t start = open_frame(writer);
-    cs_write_varint(writer, CS_LOG_VERSION);
-    cs_put_number(writer, TAG_EPOCH, header->epoch);
-    cs_put_number(writer, TAG_CREATED, (uint64_t)header->created_unix_us);
-    cs_put_text(writer, TAG_ROOM, header->room);
-    close_frame(writer, start, CS_FRAME_HEADER);
+void cs_log_write_header(cs_buffer *out, const cs_log_header *header) {
+    cs_write_raw(out, MAGIC, sizeof MAGIC);
+    size_t start = open_frame(out);
+    cs_write_varint(out, CS_LOG_VERSION);
+    cs_put_number(out, TAG_EPOCH, header->epoch);
+    cs_put_number(out, TAG_CREATED, (uint64_t)header->created_unix_us);
+    cs_put_text(out, TAG_ROOM, header->room);
+    close_frame(out, start, CS_FRAME_HEADER);
 }
 
-void cs_log_write_record(cs_writer *writer, cs_bytes record, cs_origin origin) {
-    size_t start = open_frame(writer);
-    cs_write_varint(writer, origin.writer);
-    cs_write_varint(writer, origin.seq);
-    cs_write_raw(writer, record.data, record.size);
-    close_frame(writer, start, CS_FRAME_RECORD);
+void cs_log_write_record(cs_buffer *out, cs_bytes record, cs_request_id origin) {
+    size_t start = open_frame(out);
+    cs_write_varint(out, origin.writer);
+    cs_write_varint(out, origin.seq);
+    cs_write_raw(out, record.data, record.size);
+    close_frame(out, start, CS_FRAME_RECORD);
 }
 
-void cs_log_write_snapshot(cs_writer *writer, const cs_room *room, cs_bytes writers) {
-    size_t start = open_frame(writer);
-    cs_write_raw(writer, MARKER, sizeof MARKER);
-    cs_write_varint(writer, room->rev);
-    cs_write_varint(writer, (uint64_t)room->commit_us);
-    cs_write_blob(writer, writers);
-    cs_snapshot_encode(room, writer);
-    close_frame(writer, start, CS_FRAME_SNAPSHOT);
+void cs_log_write_snapshot(cs_buffer *out, const cs_room *room, cs_bytes writers) {
+    size_t start = open_frame(out);
+    cs_write_raw(out, MARKER, sizeof MARKER);
+    cs_write_varint(out, room->rev);
+    cs_write_varint(out, (uint64_t)room->commit_us);
+    cs_write_blob(out, writers);
+    cs_snapshot_encode(room, out);
+    close_frame(out, start, CS_FRAME_SNAPSHOT);
 }
 
 bool cs_log_snapshot_due(uint64_t record_bytes, uint64_t snapshot_bytes) {
@@ -90,7 +90,7 @@ bool cs_log_snapshot_due(uint64_t record_bytes, uint64_t snapshot_bytes) {
 
 /* At least `size` bytes from `offset`, unless the log ends first. */
 static int fetch(cs_log *log, uint64_t offset, size_t size, cs_bytes *bytes, cs_error *error) {
-    cs_writer *window = &log->window;
+    cs_buffer *window = &log->window;
     *bytes = (cs_bytes){0};
     if (offset < log->window_offset || offset + size > log->window_offset + window->size) {
         uint64_t total = log->source.size(log->source.context);
@@ -98,7 +98,7 @@ static int fetch(cs_log *log, uint64_t offset, size_t size, cs_bytes *bytes, cs_
             return CS_OK;
         size = size > READ_AHEAD ? size : READ_AHEAD;
         size = size < total - offset ? size : (size_t)(total - offset);
-        cs_writer_clear(window);
+        cs_buffer_clear(window);
         if (!cs_write_space(window, size))
             return cs_fail_memory(error);
         int64_t got = log->source.read(log->source.context, offset, window->data, size);
@@ -199,7 +199,7 @@ int cs_log_open(cs_log *log, cs_source source, cs_error *error) {
 }
 
 void cs_log_close(cs_log *log) {
-    cs_writer_free(&log->window);
+    cs_buffer_free(&log->window);
 }
 
 static bool parse_frame(cs_bytes payload, cs_frame *frame) {

@@ -24,21 +24,21 @@ typedef struct cs_source {
 cs_source cs_source_on(const cs_bytes *bytes);
 
 /* Who asked for a record, so that a retry is applied once. All zero if nobody will retry. */
-typedef struct cs_origin {
+typedef struct cs_request_id {
     uint64_t writer, seq;
-} cs_origin;
+} cs_request_id;
 
 typedef enum { CS_FRAME_HEADER = 1, CS_FRAME_RECORD = 2, CS_FRAME_SNAPSHOT = 3 } cs_frame_kind;
 
 /* Its bytes last until the next call on the log. */
 typedef struct cs_frame {
     cs_frame_kind kind;
-    uint64_t offset;   /* where it starts */
-    uint64_t rev;      /* the record's, or that of the last record in the snapshot */
-    int64_t commit_us; /* of that record */
-    cs_bytes body;     /* the encoded record or snapshot */
-    cs_origin origin;  /* record */
-    cs_bytes writers;  /* snapshot: the daemon's table of origins */
+    uint64_t offset;      /* where it starts */
+    uint64_t rev;         /* the record's, or that of the last record in the snapshot */
+    int64_t commit_us;    /* of that record */
+    cs_bytes body;        /* the encoded record or snapshot */
+    cs_request_id origin; /* record */
+    cs_bytes writers;     /* snapshot: the daemon's table of origins */
 } cs_frame;
 
 typedef struct cs_log {
@@ -47,16 +47,16 @@ typedef struct cs_log {
     uint64_t first;  /* offset of the first frame after the header */
     uint64_t offset; /* of the next frame to read; may be set to that of any frame */
     bool torn;       /* the last read ended in an incomplete frame, at `offset` */
-    cs_writer window;
+    cs_buffer window;
     uint64_t window_offset;
 } cs_log;
 
 bool cs_log_has_magic(cs_bytes start);
 
-void cs_log_write_header(cs_writer *writer, const cs_log_header *header);
-void cs_log_write_record(cs_writer *writer, cs_bytes record, cs_origin origin);
+void cs_log_write_header(cs_buffer *out, const cs_log_header *header);
+void cs_log_write_record(cs_buffer *out, cs_bytes record, cs_request_id origin);
 /* The room must have been advanced to its last commit and no further. */
-void cs_log_write_snapshot(cs_writer *writer, const cs_room *room, cs_bytes writers);
+void cs_log_write_snapshot(cs_buffer *out, const cs_room *room, cs_bytes writers);
 /* Whether a snapshot should follow this many bytes of records, given the size of the last one. */
 bool cs_log_snapshot_due(uint64_t record_bytes, uint64_t snapshot_bytes);
 

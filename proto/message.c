@@ -14,11 +14,11 @@
 #define BYTES(X) X(16, body) X(17, random) X(18, token) X(19, bearer) X(20, text)
 #define NAMES(X) X(21, subject) X(22, name)
 
-void cs_message_encode(const cs_message *message, cs_writer *writer) {
-    cs_write_varint(writer, message->type);
-#define PUT_NUMBER(tag, member, max) cs_put_number(writer, tag, (uint64_t)message->member);
-#define PUT_BYTES(tag, member) cs_put_bytes(writer, tag, message->member);
-#define PUT_NAME(tag, member) cs_put_text(writer, tag, message->member);
+void cs_message_encode(const cs_message *message, cs_buffer *out) {
+    cs_write_varint(out, message->type);
+#define PUT_NUMBER(tag, member, max) cs_put_number(out, tag, (uint64_t)message->member);
+#define PUT_BYTES(tag, member) cs_put_bytes(out, tag, message->member);
+#define PUT_NAME(tag, member) cs_put_text(out, tag, message->member);
     NUMBERS(PUT_NUMBER)
     BYTES(PUT_BYTES)
     NAMES(PUT_NAME)
@@ -56,7 +56,7 @@ bool cs_message_decode(cs_bytes bytes, cs_message *message) {
     return !reader.failed;
 }
 
-void cs_item_write(cs_writer *body, const cs_message *item) {
+void cs_item_write(cs_buffer *body, const cs_message *item) {
     size_t start = body->size;
     cs_message_encode(item, body);
     cs_put_close(body, start);

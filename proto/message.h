@@ -61,11 +61,11 @@ typedef struct cs_message {
     char subject[CS_NAME_SIZE], name[CS_NAME_SIZE];
 } cs_message;
 
-void cs_message_encode(const cs_message *message, cs_writer *writer);
+void cs_message_encode(const cs_message *message, cs_buffer *out);
 bool cs_message_decode(cs_bytes bytes, cs_message *message);
 
 /* Appends an item to a body, or reads the next one. */
-void cs_item_write(cs_writer *body, const cs_message *item);
+void cs_item_write(cs_buffer *body, const cs_message *item);
 bool cs_item_read(cs_reader *body, cs_message *item);
 
 /* A refusal as the `code` and `text` of a message, which points into `error`; and back. */

@@ -119,7 +119,7 @@ int cs_value_from_text(const cs_param *param, const char *text, cs_value *value,
 void cs_value_initial(const cs_param *param, cs_value *value);
 bool cs_value_equal(const cs_param *param, const cs_value *a, const cs_value *b);
 
-void cs_value_put(cs_writer *writer, unsigned tag, const cs_param *param, const cs_value *value);
+void cs_value_put(cs_buffer *out, unsigned tag, const cs_param *param, const cs_value *value);
 /* False if the field holds nothing that this build allows for the parameter. */
 bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value);
 

@@ -76,33 +76,33 @@ int cs_record_set_points(cs_record *record, const double *points, size_t count, 
     return CS_OK;
 }
 
-static void put_points(cs_writer *writer, const cs_rail_points *points) {
+static void put_points(cs_buffer *out, const cs_rail_points *points) {
     if (!points->count)
         return;
-    size_t opened = cs_put_open(writer, TAG_POINTS);
+    size_t opened = cs_put_open(out, TAG_POINTS);
     for (size_t i = 0; i < points->count * 3; i++)
-        cs_write_varint(writer, cs_zigzag(points->at[i / 3][i % 3]));
-    cs_put_close(writer, opened);
-    cs_put_number(writer, TAG_LOOP, points->loop);
+        cs_write_varint(out, cs_zigzag(points->at[i / 3][i % 3]));
+    cs_put_close(out, opened);
+    cs_put_number(out, TAG_LOOP, points->loop);
 }
 
-void cs_record_encode(const cs_record *record, cs_writer *writer) {
-    cs_write_varint(writer, record->kind);
-    cs_put_number(writer, TAG_REV, record->rev);
-    cs_put_number(writer, TAG_COMMIT, (uint64_t)record->commit_us);
+void cs_record_encode(const cs_record *record, cs_buffer *out) {
+    cs_write_varint(out, record->kind);
+    cs_put_number(out, TAG_REV, record->rev);
+    cs_put_number(out, TAG_COMMIT, (uint64_t)record->commit_us);
     if (record->time_us > record->commit_us)
-        cs_put_number(writer, TAG_WAIT, (uint64_t)(record->time_us - record->commit_us));
-    cs_put_number(writer, TAG_FLAGS, record->flags);
-    cs_put_text(writer, TAG_NAME, record->name);
-    cs_put_text(writer, TAG_BY, record->by);
-    cs_put_number(writer, TAG_BLEND, (uint64_t)record->blend_us);
-    cs_put_number(writer, TAG_EASE, record->ease);
-    cs_put_number(writer, TAG_TURNS, cs_zigzag(record->turns));
-    cs_put_number(writer, TAG_ID, record->id);
-    put_points(writer, &record->points);
+        cs_put_number(out, TAG_WAIT, (uint64_t)(record->time_us - record->commit_us));
+    cs_put_number(out, TAG_FLAGS, record->flags);
+    cs_put_text(out, TAG_NAME, record->name);
+    cs_put_text(out, TAG_BY, record->by);
+    cs_put_number(out, TAG_BLEND, (uint64_t)record->blend_us);
+    cs_put_number(out, TAG_EASE, record->ease);
+    cs_put_number(out, TAG_TURNS, cs_zigzag(record->turns));
+    cs_put_number(out, TAG_ID, record->id);
+    put_points(out, &record->points);
     for (unsigned id = 1; record->mask >> id; id++)
         if (record->mask & CS_BIT(id))
-            cs_value_put(writer, TAG_PARAMS + id, cs_param_by_id(id), &record->values[id]);
+            cs_value_put(out, TAG_PARAMS + id, cs_param_by_id(id), &record->values[id]);
 }
 
 static bool get_points(cs_bytes bytes, cs_rail_points *points) {

@@ -64,7 +64,7 @@ int cs_record_set_blend(cs_record *record, double seconds, int ease, int64_t tur
 int cs_record_set_points(cs_record *record, const double *points, size_t count, bool loop,
                          cs_error *error);
 
-void cs_record_encode(const cs_record *record, cs_writer *writer);
+void cs_record_encode(const cs_record *record, cs_buffer *out);
 int cs_record_decode(cs_bytes bytes, cs_record *record, cs_error *error);
 /* Reads only the stamps, which lead a stored record. */
 bool cs_record_peek(cs_bytes bytes, uint64_t *rev, int64_t *commit_us);

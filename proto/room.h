@@ -82,7 +82,7 @@ int cs_room_advance(cs_room *room, int64_t time_us);
 int64_t cs_room_end_us(const cs_room *room);
 
 /* A snapshot holds the whole of a room, queue included. Decoding replaces `room` or leaves it. */
-void cs_snapshot_encode(const cs_room *room, cs_writer *writer);
+void cs_snapshot_encode(const cs_room *room, cs_buffer *out);
 int cs_snapshot_decode(cs_bytes bytes, cs_room *room, cs_error *error);
 
 /* The halves of pushing and stepping, for the snapshot decoder. They fail only for memory. */

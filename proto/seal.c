@@ -8,8 +8,8 @@ _Static_assert(CS_SEAL_SIZE == crypto_aead_chacha20poly1305_ietf_ABYTES, "the si
 
 static void hash_blob(crypto_generichash_state *state, cs_bytes bytes) {
     uint8_t size[4];
-    cs_writer writer = cs_writer_on(size, sizeof size);
-    cs_write_fixed(&writer, bytes.size, sizeof size);
+    cs_buffer out = cs_buffer_on(size, sizeof size);
+    cs_write_fixed(&out, bytes.size, sizeof size);
     crypto_generichash_update(state, size, sizeof size);
     crypto_generichash_update(state, bytes.data, bytes.size);
 }
@@ -28,9 +28,9 @@ void cs_seal_derive(const uint8_t secret[CS_KEY_SIZE], cs_bytes hello, cs_bytes 
 }
 
 static void make_nonce(uint8_t nonce[NONCE_SIZE], int lane, uint64_t counter) {
-    cs_writer writer = cs_writer_on(nonce, NONCE_SIZE);
-    cs_write_fixed(&writer, (uint64_t)lane, 4);
-    cs_write_fixed(&writer, counter, 8);
+    cs_buffer out = cs_buffer_on(nonce, NONCE_SIZE);
+    cs_write_fixed(&out, (uint64_t)lane, 4);
+    cs_write_fixed(&out, counter, 8);
 }
 
 void cs_seal(const uint8_t key[CS_KEY_SIZE], int lane, uint64_t counter, cs_bytes plain,
@@ -51,7 +51,7 @@ bool cs_unseal(const uint8_t key[CS_KEY_SIZE], int lane, uint64_t counter, cs_by
 
 uint64_t cs_seal_writer(uint64_t writer) {
     uint8_t id[8], hash[crypto_generichash_BYTES_MIN];
-    cs_writer encoder = cs_writer_on(id, sizeof id);
+    cs_buffer encoder = cs_buffer_on(id, sizeof id);
     cs_write_fixed(&encoder, writer, sizeof id);
     crypto_generichash(hash, sizeof hash, id, sizeof id, NULL, 0);
     cs_reader reader = cs_reader_on((cs_bytes){hash, sizeof hash});

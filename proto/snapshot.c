@@ -10,10 +10,10 @@ enum { CAMERA_LAYER = 1, CAMERA_CURVE, CAMERA_SPIN, CAMERA_TRAVEL };
 /* Beyond the longest travel at the greatest speed, and far from overflowing. */
 static const int64_t STEPS_MAX = INT64_C(100000000000000000);
 
-static void put_record(cs_writer *writer, unsigned tag, const cs_record *record) {
-    size_t opened = cs_put_open(writer, tag);
-    cs_record_encode(record, writer);
-    cs_put_close(writer, opened);
+static void put_record(cs_buffer *out, unsigned tag, const cs_record *record) {
+    size_t opened = cs_put_open(out, tag);
+    cs_record_encode(record, out);
+    cs_put_close(out, opened);
 }
 
 static void start_record(cs_record *record, cs_kind kind, const char *name, const cs_blend *blend) {
@@ -42,14 +42,14 @@ static void describe(cs_record *record, const cs_camera *camera, const cs_rig *r
     }
 }
 
-static void put_numbers(cs_writer *writer, unsigned tag, const int64_t *numbers, size_t count) {
-    size_t opened = cs_put_open(writer, tag);
+static void put_numbers(cs_buffer *out, unsigned tag, const int64_t *numbers, size_t count) {
+    size_t opened = cs_put_open(out, tag);
     for (size_t i = 0; i < count; i++)
-        cs_write_varint(writer, cs_zigzag(numbers[i]));
-    cs_put_close(writer, opened);
+        cs_write_varint(out, cs_zigzag(numbers[i]));
+    cs_put_close(out, opened);
 }
 
-static void put_curve(cs_writer *writer, const cs_curve *curve, size_t slot, int64_t time_us) {
+static void put_curve(cs_buffer *out, const cs_curve *curve, size_t slot, int64_t time_us) {
     const cs_param *param = cs_param_of_slot(slot);
     const cs_blend *blend = &curve->blend;
     /* A rate's blend is part of its phase for as long as the phase stands. */
@@ -59,56 +59,55 @@ static void put_curve(cs_writer *writer, const cs_curve *curve, size_t slot, int
     int64_t axis = (int64_t)(slot - param->offset / sizeof(double));
     int64_t numbers[] = {param->id,        axis,       curve->from, blend->start_us,
                          blend->length_us, blend->ease};
-    put_numbers(writer, CAMERA_CURVE, numbers, 6);
+    put_numbers(out, CAMERA_CURVE, numbers, 6);
 }
 
-static void put_phase(cs_writer *writer, unsigned tag, const cs_phase *phase,
-                      const cs_curve *rate) {
+static void put_phase(cs_buffer *out, unsigned tag, const cs_phase *phase, const cs_curve *rate) {
     if (phase->steps || rate->from || rate->to)
-        put_numbers(writer, tag, (int64_t[]){phase->steps, phase->stamp_us}, 2);
+        put_numbers(out, tag, (int64_t[]){phase->steps, phase->stamp_us}, 2);
 }
 
-static void put_camera(cs_writer *writer, const cs_camera *camera, int64_t time_us,
+static void put_camera(cs_buffer *out, const cs_camera *camera, int64_t time_us,
                        cs_record *record) {
     start_record(record, CS_SET, camera->name, NULL);
     describe(record, camera, NULL);
-    put_record(writer, ROOM_RECORD, record);
-    size_t opened = cs_put_open(writer, ROOM_CAMERA);
+    put_record(out, ROOM_RECORD, record);
+    size_t opened = cs_put_open(out, ROOM_CAMERA);
     for (uint32_t i = 0; i < camera->layer_count; i++) {
         start_record(record, CS_SET, "-", &camera->layers[i].blend);
         describe(record, camera, &camera->layers[i].rig);
-        put_record(writer, CAMERA_LAYER, record);
+        put_record(out, CAMERA_LAYER, record);
     }
     for (size_t slot = 0; slot < CS_SLOT_COUNT; slot++)
-        put_curve(writer, &camera->curves[slot], slot, time_us);
-    put_phase(writer, CAMERA_SPIN, &camera->spin, &camera->curves[CS_SLOT(spin)]);
-    put_phase(writer, CAMERA_TRAVEL, &camera->travel, &camera->curves[CS_SLOT(rail_speed)]);
-    cs_put_close(writer, opened);
+        put_curve(out, &camera->curves[slot], slot, time_us);
+    put_phase(out, CAMERA_SPIN, &camera->spin, &camera->curves[CS_SLOT(spin)]);
+    put_phase(out, CAMERA_TRAVEL, &camera->travel, &camera->curves[CS_SLOT(rail_speed)]);
+    cs_put_close(out, opened);
 }
 
-void cs_snapshot_encode(const cs_room *room, cs_writer *writer) {
+void cs_snapshot_encode(const cs_room *room, cs_buffer *out) {
     cs_record record;
-    cs_put_number(writer, ROOM_REV, room->rev);
-    cs_put_number(writer, ROOM_COMMIT, (uint64_t)room->commit_us);
-    cs_put_number(writer, ROOM_TIME, (uint64_t)room->time_us);
+    cs_put_number(out, ROOM_REV, room->rev);
+    cs_put_number(out, ROOM_COMMIT, (uint64_t)room->commit_us);
+    cs_put_number(out, ROOM_TIME, (uint64_t)room->time_us);
     for (uint32_t i = 0; i < room->camera_count; i++)
-        put_camera(writer, room->cameras[i], room->time_us, &record);
+        put_camera(out, room->cameras[i], room->time_us, &record);
     for (uint32_t i = 0; i < room->rail_count; i++) {
         start_record(&record, CS_POINTS, room->rails[i]->name, NULL);
         record.points = room->rails[i]->points;
-        put_record(writer, ROOM_RECORD, &record);
+        put_record(out, ROOM_RECORD, &record);
     }
     for (uint32_t i = 0; i < room->roster_count; i++) {
         start_record(&record, CS_ROSTER, room->roster[i].name, NULL);
         record.id = room->roster[i].id;
-        put_record(writer, ROOM_RECORD, &record);
+        put_record(out, ROOM_RECORD, &record);
     }
     for (uint32_t i = 0; i < room->take_count; i++) {
         start_record(&record, CS_TAKE, room->takes[i].camera, &room->takes[i].blend);
-        put_record(writer, ROOM_TAKE, &record);
+        put_record(out, ROOM_TAKE, &record);
     }
     for (size_t i = room->queue_first; i < room->queue_end; i++)
-        cs_put_bytes(writer, ROOM_WAITING, (cs_bytes){room->queue[i].data, room->queue[i].size});
+        cs_put_bytes(out, ROOM_WAITING, (cs_bytes){room->queue[i].data, room->queue[i].size});
 }
 
 static bool get_numbers(cs_bytes bytes, int64_t *numbers, size_t count) {

@@ -96,23 +96,22 @@ int cs_token_make(const cs_keys *keys, const cs_grant *grant, char text[CS_TOKEN
                   cs_error *error) {
     if (grant->min_delay_us && grant->role != CS_ROLE_VIEWER)
         return cs_fail(error, CS_E_INVALID,
-                       "only a viewer can have a minimum delay: a writer learns the room's "
+                       "only a viewer can have a minimum delay: a out learns the room's "
                        "present state from what is refused");
     uint8_t plain[CS_TOKEN_BOX - BOX_OVERHEAD], token[CS_TOKEN_BOX + CS_KEY_SIZE];
     uint8_t secret[CS_KEY_SIZE];
     randombytes_buf(secret, sizeof secret);
     randombytes_buf(token, NONCE_SIZE);
-    cs_writer writer = cs_writer_on(plain, sizeof plain);
-    cs_put_bytes(&writer, TAG_SECRET, (cs_bytes){secret, sizeof secret});
-    cs_put_text(&writer, TAG_ROOM, grant->room);
-    cs_put_number(&writer, TAG_ROLE, grant->role);
-    cs_put_number(&writer, TAG_EXPIRES, (uint64_t)grant->expires_unix_us);
-    cs_put_text(&writer, TAG_NAME, grant->name);
-    cs_put_number(&writer, TAG_MIN_DELAY, (uint64_t)grant->min_delay_us);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(token + NONCE_SIZE, NULL, plain, writer.size,
-                                               PURPOSE, sizeof PURPOSE - 1, NULL, token,
-                                               keys->key[0]);
-    size_t box_size = writer.size + BOX_OVERHEAD;
+    cs_buffer out = cs_buffer_on(plain, sizeof plain);
+    cs_put_bytes(&out, TAG_SECRET, (cs_bytes){secret, sizeof secret});
+    cs_put_text(&out, TAG_ROOM, grant->room);
+    cs_put_number(&out, TAG_ROLE, grant->role);
+    cs_put_number(&out, TAG_EXPIRES, (uint64_t)grant->expires_unix_us);
+    cs_put_text(&out, TAG_NAME, grant->name);
+    cs_put_number(&out, TAG_MIN_DELAY, (uint64_t)grant->min_delay_us);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(token + NONCE_SIZE, NULL, plain, out.size, PURPOSE,
+                                               sizeof PURPOSE - 1, NULL, token, keys->key[0]);
+    size_t box_size = out.size + BOX_OVERHEAD;
     memcpy(token + box_size, secret, sizeof secret);
     spell(text, CS_TOKEN_TEXT, TOKEN_PREFIX, (cs_bytes){token, box_size + sizeof secret});
     return CS_OK;

@@ -147,20 +147,20 @@ static bool travels_as_bytes(const cs_param *param) {
            param->type == CS_TYPE_VECTOR;
 }
 
-void cs_value_put(cs_writer *writer, unsigned tag, const cs_param *param, const cs_value *value) {
+void cs_value_put(cs_buffer *out, unsigned tag, const cs_param *param, const cs_value *value) {
     if (!travels_as_bytes(param)) {
-        cs_write_varint(writer, tag << 1);
-        cs_write_varint(writer, cs_zigzag(value->steps[0]));
+        cs_write_varint(out, tag << 1);
+        cs_write_varint(out, cs_zigzag(value->steps[0]));
         return;
     }
-    size_t opened = cs_put_open(writer, tag);
+    size_t opened = cs_put_open(out, tag);
     if (param->type == CS_TYPE_NAME)
-        cs_write_raw(writer, value->name, value->count);
+        cs_write_raw(out, value->name, value->count);
     else
         for (size_t i = 0; i < value->count; i++)
-            cs_write_varint(writer,
+            cs_write_varint(out,
                             cs_param_holds_ids(param) ? value->ids[i] : cs_zigzag(value->steps[i]));
-    cs_put_close(writer, opened);
+    cs_put_close(out, opened);
 }
 
 bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value) {

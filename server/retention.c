@@ -28,7 +28,7 @@ struct cs_retention {
     uv_work_t work;
     uv_mutex_t folder_lock; /* held while listing; `folder` is NULL once stopped */
     bool listing;
-    cs_writer entries; /* oldest first */
+    cs_buffer entries; /* oldest first */
     size_t next;
     double total_bytes;
 };
@@ -48,8 +48,8 @@ static entry *entry_at(const cs_retention *self, size_t index) {
 static void forget_entries(cs_retention *self) {
     for (size_t i = 0; i < entry_count(self); i++)
         free(entry_at(self, i)->name);
-    cs_writer_free(&self->entries);
-    self->entries = (cs_writer){0};
+    cs_buffer_free(&self->entries);
+    self->entries = (cs_buffer){0};
     self->next = 0;
     self->total_bytes = 0;
 }

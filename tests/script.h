@@ -9,7 +9,7 @@
 
 typedef struct script {
     cs_room room;
-    cs_writer log;
+    cs_buffer log;
     size_t snapshot_end, snapshot_size;
     cs_record next; /* the request being made */
     cs_error error;
@@ -28,7 +28,7 @@ static inline script *script_open(void) {
 
 static inline void script_close(script *show) {
     cs_room_free(&show->room);
-    cs_writer_free(&show->log);
+    cs_buffer_free(&show->log);
     free(show);
 }
 
@@ -49,15 +49,15 @@ static inline cs_record *draft(script *show, cs_kind kind, const char *name, con
 
 /* Commits the draft at that time, or says why not. */
 static inline int try_commit(script *show, double time) {
-    cs_writer record = {0};
+    cs_buffer record = {0};
     int result = cs_room_admit(&show->room, &show->next, us(time), &show->error);
     if (result)
         return result;
     cs_record_encode(&show->next, &record);
     require(!cs_room_push(&show->room, cs_written(&record), &show->next, NULL));
     require(!cs_room_advance(&show->room, show->next.commit_us));
-    cs_log_write_record(&show->log, cs_written(&record), (cs_origin){1, show->next.rev});
-    cs_writer_free(&record);
+    cs_log_write_record(&show->log, cs_written(&record), (cs_request_id){1, show->next.rev});
+    cs_buffer_free(&record);
     size_t size = show->log.size;
     if (cs_log_snapshot_due(size - show->snapshot_end, show->snapshot_size)) {
         cs_log_write_snapshot(&show->log, &show->room, (cs_bytes){0});

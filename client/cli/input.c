@@ -30,7 +30,7 @@ static int64_t file_read(void *file, uint64_t offset, void *buffer, size_t size)
     return pread(*(int *)file, buffer, size, (off_t)offset);
 }
 
-static int read_all(int file, const char *path, size_t limit, cs_writer *bytes) {
+static int read_all(int file, const char *path, size_t limit, cs_buffer *bytes) {
     uint8_t block[1 << 16];
     if (file_size(&file) > limit)
         return too_large(path, limit);
@@ -58,11 +58,11 @@ static const char *wide_encoding(cs_bytes text) {
 
 /* PowerShell's > and Notepad's "Unicode" write UTF-16. What only looks so is left for the reader
  * to refuse. */
-static int narrow(cs_writer *text) {
+static int narrow(cs_buffer *text) {
     const char *encoding = wide_encoding(cs_written(text));
     if (!encoding)
         return CS_DONE;
-    cs_writer narrowed = {0};
+    cs_buffer narrowed = {0};
     size_t left = text->size, room = text->size / 2 * 3;
     char *from = (char *)text->data, *to = (char *)cs_write_space(&narrowed, room);
     if (!to)
@@ -73,13 +73,13 @@ static int narrow(cs_writer *text) {
     if (opened)
         iconv_close(converter);
     narrowed.size -= room;
-    cs_writer_free(converted ? text : &narrowed);
+    cs_buffer_free(converted ? text : &narrowed);
     if (converted)
         *text = narrowed;
     return CS_DONE;
 }
 
-int cs_input_text(const char *path, size_t limit, cs_writer *text) {
+int cs_input_text(const char *path, size_t limit, cs_buffer *text) {
     int file = open_input(path);
     if (file < 0)
         return cannot_read(path);
@@ -105,7 +105,7 @@ static int load(cs_recording *recording) {
         return cs_complain(CS_BAD_INPUT, "%s: not a camsync log, nor a cue sheet: it is empty",
                            recording->path);
     recording->sheet = recording->memory;
-    recording->memory = (cs_writer){0};
+    recording->memory = (cs_buffer){0};
     cs_fault fault;
     status = narrow(&recording->sheet);
     if (!status && cs_sheet_parse(cs_written(&recording->sheet), &recording->cues, &fault))
@@ -141,7 +141,7 @@ int cs_recording_compile(cs_recording *recording, const cs_room *base) {
     cs_fault fault;
     int failed = cs_sheet_write(&recording->cues, base, &recording->memory, &fault);
     cs_sheet_free(&recording->cues);
-    cs_writer_free(&recording->sheet);
+    cs_buffer_free(&recording->sheet);
     return failed ? cs_input_fault(recording->path, &fault) : open_log(recording);
 }
 
@@ -153,9 +153,9 @@ int cs_recording_open(cs_recording *recording, const char *path) {
 
 void cs_recording_close(cs_recording *recording) {
     cs_log_close(&recording->log);
-    cs_writer_free(&recording->memory);
+    cs_buffer_free(&recording->memory);
     cs_sheet_free(&recording->cues);
-    cs_writer_free(&recording->sheet);
+    cs_buffer_free(&recording->sheet);
     if (recording->file >= 0)
         close(recording->file);
 }

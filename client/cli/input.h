@@ -7,7 +7,7 @@
 #include "proto/log.h"
 
 /* A whole text file, as UTF-8. `text` starts zeroed; free it whether or not this succeeds. */
-int cs_input_text(const char *path, size_t limit, cs_writer *text);
+int cs_input_text(const char *path, size_t limit, cs_buffer *text);
 
 /* Says why a reader failed. */
 int cs_input_fault(const char *path, const cs_fault *fault);
@@ -16,8 +16,8 @@ int cs_input_fault(const char *path, const cs_fault *fault);
 typedef struct cs_recording {
     const char *path;
     int file;         /* of a log that is read in place, or -1 */
-    cs_writer memory; /* otherwise the log */
-    cs_writer sheet;  /* the text of a cue sheet that is yet to be compiled */
+    cs_buffer memory; /* otherwise the log */
+    cs_buffer sheet;  /* the text of a cue sheet that is yet to be compiled */
     cs_sheet cues;    /* of that text */
     cs_bytes bytes;
     cs_log log;

@@ -16,7 +16,7 @@ int cs_command_keygen(const cs_options *options) {
 }
 
 /* As a string. It is checked here so that a fault in it is told with the file's name. */
-static int read_keys(const char *path, cs_writer *text) {
+static int read_keys(const char *path, cs_buffer *text) {
     cs_keys keys;
     cs_fault fault = {0};
     if (cs_is_key(path))
@@ -45,12 +45,12 @@ int cs_command_token(const cs_options *options) {
                            .min_delay = options->min_delay};
     if (grant.role < 0 || (grant.room && cs_name_set(room, grant.room, "room", &error)))
         return cs_complain(CS_BAD_INPUT, "%s", error.text);
-    cs_writer keys = {0};
+    cs_buffer keys = {0};
     int status = read_keys(options->key, &keys);
     if (!status && camsync_make_token((const char *)keys.data, &grant, token) < 0)
         status = cs_complain(CS_BAD_INPUT, "%s", camsync_last_error(NULL));
     if (!status)
         puts(token);
-    cs_writer_free(&keys);
+    cs_buffer_free(&keys);
     return status;
 }

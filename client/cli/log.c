@@ -5,7 +5,7 @@
 
 /* Only a snapshot that holds more than the records before it is printed: the first one of a log
  * that was started after damage. */
-static int print_frame(const cs_frame *frame, cs_room *room, cs_writer *text, cs_error *error) {
+static int print_frame(const cs_frame *frame, cs_room *room, cs_buffer *text, cs_error *error) {
     cs_record record;
     bool is_news = frame->rev > room->rev;
     if (cs_log_apply(frame, room, &record, error))
@@ -19,7 +19,7 @@ static int print_frame(const cs_frame *frame, cs_room *room, cs_writer *text, cs
 
 static int print_log(cs_recording *recording) {
     cs_room room = {0};
-    cs_writer text = {0};
+    cs_buffer text = {0};
     cs_frame frame;
     cs_error error;
     int status = CS_DONE;
@@ -30,7 +30,7 @@ static int print_log(cs_recording *recording) {
                      : cs_print(&text);
     cs_recording_warn_if_torn(recording);
     cs_room_free(&room);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return status;
 }
 

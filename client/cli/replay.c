@@ -147,14 +147,14 @@ static int send_new_camera(replay *r) {
 }
 
 static int send_state(replay *r) {
-    cs_writer records = {0};
+    cs_buffer records = {0};
     cs_restate_rebase(&r->room, r->from_us);
     cs_restate(&r->room, r->from_us, &records);
     int status = records.failed ? cs_complain_memory() : CS_DONE;
     for (cs_reader reader = cs_reader_on(cs_written(&records)); !status && cs_read_more(&reader);)
         if (!cs_record_decode(cs_read_blob(&reader), &r->record, NULL))
             status = send_record(r, false);
-    cs_writer_free(&records);
+    cs_buffer_free(&records);
     return status;
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_room(const camsync_room_info *room, cs_writer *text) {
+static void print_room(const camsync_room_info *room, cs_buffer *text) {
     char numbers[128];
     snprintf(numbers, sizeof numbers,
              ",\"viewers\":%" PRIu32 ",\"rev\":%" PRIu64 ",\"time\":%.6f}\n", room->viewers,
@@ -19,7 +19,7 @@ static void print_room(const camsync_room_info *room, cs_writer *text) {
 
 int cs_command_rooms(const cs_options *options) {
     cs_session session;
-    cs_writer text = {0};
+    cs_buffer text = {0};
     camsync_room_info room = {.size = sizeof room};
     int status = cs_session_open(&session, options, CAMSYNC_OPEN_ROOMS, 0);
     for (uint32_t i = 0; !status && camsync_room_at(session.client, i, &room) == CAMSYNC_OK; i++)
@@ -27,6 +27,6 @@ int cs_command_rooms(const cs_options *options) {
     if (!status)
         status = cs_print(&text);
     cs_session_close(&session);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return status;
 }

@@ -122,7 +122,7 @@ void cs_session_close(cs_session *session) {
 
 int cs_session_send(cs_session *session, const cs_record *request) {
     uint8_t buffer[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer encoded = cs_buffer_on(buffer, sizeof buffer);
     cs_record_encode(request, &encoded);
     /* Fewer than the library keeps events for, so that no refusal goes unseen. */
     const uint64_t unanswered_max = 100;

@@ -21,7 +21,7 @@ static int write_line(cs_sink *sink, const cs_view_frame *frame) {
     int size = snprintf(text, sizeof text, "%" PRIu64 " %.6f %.6f %.6f %.6f %.6f 0 %.6f\n",
                         frame->index + 1, pose->position[0], pose->position[1], pose->position[2],
                         out->tilt, out->heading, pose->fov);
-    cs_writer line = {
+    cs_buffer line = {
         .data = (uint8_t *)text, .size = (size_t)size, .capacity = sizeof text, .fixed = true};
     return cs_print(&line);
 }

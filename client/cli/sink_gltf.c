@@ -23,10 +23,10 @@ typedef struct gltf {
     float first_fov;
     float shown_fov; /* of the first frame that has a camera */
     bool has_camera, zooms;
-    cs_writer channels[CHANNELS];
+    cs_buffer channels[CHANNELS];
 } gltf;
 
-static void put_floats(cs_writer *channel, const double *values, size_t count) {
+static void put_floats(cs_buffer *channel, const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         float value = (float)values[i];
         uint32_t bits;
@@ -89,7 +89,7 @@ static json_object *first_of(cs_document *d, const char *list) {
 }
 
 /* The node rests on the first frame, for a viewer that plays no animation. */
-static void add_rest(cs_document *d, json_object *list, const cs_writer *channel, int count) {
+static void add_rest(cs_document *d, json_object *list, const cs_buffer *channel, int count) {
     cs_reader keys = cs_reader_on(cs_written(channel));
     for (int i = 0; i < count; i++) {
         uint32_t bits = (uint32_t)cs_read_fixed(&keys, sizeof bits);
@@ -148,7 +148,7 @@ static void add_animation(cs_document *d, const gltf *g) {
     }
 }
 
-static void add_buffer(cs_document *d, const cs_writer *bytes) {
+static void add_buffer(cs_document *d, const cs_buffer *bytes) {
     static const char scheme[] = "data:application/octet-stream;base64,";
     size_t size = sodium_base64_encoded_len(bytes->size, sodium_base64_VARIANT_ORIGINAL);
     char *uri = bytes->failed ? NULL : malloc(sizeof scheme + size);
@@ -179,7 +179,7 @@ static void add_accessor(cs_document *d, json_object *accessor, const gltf *g, i
 static void add_keys(cs_document *d, const gltf *g) {
     json_object *accessors = cs_add_list(d, d->root, "accessors");
     json_object *views = cs_add_list(d, d->root, "bufferViews");
-    cs_writer bytes = {0};
+    cs_buffer bytes = {0};
     for (int i = 0; i < channel_count(g); i++) {
         add_accessor(d, cs_add_object(d, accessors, NULL), g, i);
         json_object *view = cs_add_object(d, views, NULL);
@@ -189,7 +189,7 @@ static void add_keys(cs_document *d, const gltf *g) {
         cs_write_raw(&bytes, g->channels[i].data, g->channels[i].size);
     }
     add_buffer(d, &bytes);
-    cs_writer_free(&bytes);
+    cs_buffer_free(&bytes);
 }
 
 static int print_file(const gltf *g) {
@@ -200,7 +200,7 @@ static int print_file(const gltf *g) {
     add_scene(&d, g);
     add_animation(&d, g);
     add_keys(&d, g);
-    cs_writer out = {0};
+    cs_buffer out = {0};
     size_t size = 0;
     const char *text = cs_document_text(&d, &size);
     if (text) {
@@ -209,7 +209,7 @@ static int print_file(const gltf *g) {
     }
     json_object_put(d.root);
     int status = text && !out.failed ? cs_print(&out) : cs_complain_memory();
-    cs_writer_free(&out);
+    cs_buffer_free(&out);
     return status;
 }
 
@@ -224,7 +224,7 @@ static int close_gltf(cs_sink *sink, bool failed) {
                 g->reach);
     int status = prints ? print_file(g) : CS_DONE;
     for (int i = 0; i < CHANNELS; i++)
-        cs_writer_free(&g->channels[i]);
+        cs_buffer_free(&g->channels[i]);
     free(g);
     return status;
 }

@@ -12,15 +12,15 @@ enum { LENGTH = 6, DIRECTION = 9 };
 
 typedef struct jsonl {
     cs_sink sink;
-    cs_writer line;
+    cs_buffer line;
 } jsonl;
 
-static void put_text(cs_writer *line, const char *text) {
+static void put_text(cs_buffer *line, const char *text) {
     cs_write_raw(line, text, strlen(text));
 }
 
 /* By integers where they can hold it: printf would take most of the time of a solve. */
-static void put_number(cs_writer *line, double number, int decimals) {
+static void put_number(cs_buffer *line, double number, int decimals) {
     char text[400], *end = text + sizeof text, *at = end;
     double scaled = round(fabs(number) * (decimals == LENGTH ? 1e6 : 1e9));
     if (!(scaled < 0x1p53)) {
@@ -38,7 +38,7 @@ static void put_number(cs_writer *line, double number, int decimals) {
     cs_write_raw(line, at, (size_t)(end - at));
 }
 
-static void put_list(cs_writer *line, const char *key, const double *numbers, size_t count,
+static void put_list(cs_buffer *line, const char *key, const double *numbers, size_t count,
                      int decimals) {
     put_text(line, key);
     for (size_t i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ static void put_list(cs_writer *line, const char *key, const double *numbers, si
 }
 
 static int write_line(cs_sink *sink, const cs_view_frame *frame) {
-    cs_writer *line = &((jsonl *)sink)->line;
+    cs_buffer *line = &((jsonl *)sink)->line;
     const camsync_pose *pose = &frame->pose;
     put_text(line, "{\"t\":");
     put_number(line, frame->time, LENGTH);
@@ -72,7 +72,7 @@ static int write_line(cs_sink *sink, const cs_view_frame *frame) {
 
 static int close_lines(cs_sink *sink, bool failed) {
     (void)failed;
-    cs_writer_free(&((jsonl *)sink)->line);
+    cs_buffer_free(&((jsonl *)sink)->line);
     free(sink);
     return CS_DONE;
 }

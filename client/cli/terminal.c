@@ -56,14 +56,14 @@ void cs_say(const char *format, ...) {
     fprintf(stderr, "camsync: %s\n", text);
 }
 
-int cs_print(cs_writer *text) {
+int cs_print(cs_buffer *text) {
     if (text->failed)
         return cs_complain_memory();
     if (progress_shown && isatty(STDOUT_FILENO))
         erase_progress();
     if (text->size && !output_error && fwrite(text->data, 1, text->size, stdout) != text->size)
         output_error = errno;
-    cs_writer_clear(text);
+    cs_buffer_clear(text);
     return CS_DONE;
 }
 

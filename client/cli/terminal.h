@@ -20,7 +20,7 @@ void cs_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cs_warn(...) cs_say("warning: " __VA_ARGS__)
 
 /* Writes to standard output, and empties `text`. */
-int cs_print(cs_writer *text);
+int cs_print(cs_buffer *text);
 /* For live output: writes what is buffered, and notices a reader that has left. */
 void cs_flush(void);
 

@@ -45,7 +45,7 @@ static int add_player(cs_view *view, cs_motion *motion, const char *path) {
 }
 
 static int add_track(cs_view *view, const char *path) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     cs_track track = {0};
     cs_fault fault;
     int status = cs_input_text(path, CS_TEXT_FILE_MAX, &text);
@@ -56,7 +56,7 @@ static int add_track(cs_view *view, const char *path) {
     for (size_t i = 0; i < track.count && !status; i++)
         status = add_player(view, &track.players[i], path);
     cs_track_free(&track);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return status;
 }
 
@@ -88,13 +88,13 @@ static int add_clip(cs_view *view, const char *argument) {
         return cs_complain(CS_BAD_INPUT,
                            "--player takes ID=FILE.bvh, such as 1=walk.bvh, not \"%s\"", argument);
     cs_bvh_options how = {.scale = view->options->scale, .z_up = view->options->up == 1};
-    cs_writer text = {0};
+    cs_buffer text = {0};
     cs_clip clip;
     cs_fault fault;
     int status = cs_input_text(path, CS_TEXT_FILE_MAX, &text);
     if (!status && cs_bvh_read(cs_written(&text), how, &clip, &fault))
         status = cs_input_fault(path, &fault);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     if (status)
         return status;
     warn_about(&clip, path, how.z_up);
@@ -137,7 +137,7 @@ int cs_view_close(cs_view *view, int status) {
         status = write_held_back(view, view->unready, view->frames);
     for (size_t i = 0; i < player_count(view); i++)
         cs_motion_free(&players_of(view)[i]);
-    cs_writer_free(&view->players);
+    cs_buffer_free(&view->players);
     return cs_sinks_close(view->sinks, status);
 }
 

@@ -7,7 +7,7 @@
 typedef struct cs_view {
     const cs_options *options;
     double aspect;
-    cs_writer players; /* of cs_motion */
+    cs_buffer players; /* of cs_motion */
     double placed;     /* the time at which they were last put */
     cs_sink *sinks;
     uint64_t frames, ready, lost, visible; /* shown so far */

@@ -10,7 +10,7 @@
 int cs_command_get(const cs_options *options) {
     cs_session session;
     cs_room room = {0};
-    cs_writer text = {0};
+    cs_buffer text = {0};
     int64_t time_us = 0;
     int status = cs_session_open(&session, options, CAMSYNC_OPEN_RECORDS, 0);
     if (!status)
@@ -21,7 +21,7 @@ int cs_command_get(const cs_options *options) {
     }
     cs_session_close(&session);
     cs_room_free(&room);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return status;
 }
 
@@ -29,7 +29,7 @@ typedef struct watcher {
     cs_session session;
     cs_room room; /* as printed so far */
     uint64_t epoch;
-    cs_writer text;
+    cs_buffer text;
     cs_record record;
 } watcher;
 
@@ -130,6 +130,6 @@ int cs_command_watch(const cs_options *options) {
         status = cs_session_wait(&w.session, end - cs_seconds());
     cs_session_close(&w.session);
     cs_room_free(&w.room);
-    cs_writer_free(&w.text);
+    cs_buffer_free(&w.text);
     return status;
 }

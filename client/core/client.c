@@ -82,7 +82,7 @@ void camsync_close(camsync_client *client) {
         cs_stage_destroy(client->stage);
     cs_room_free(&client->view);
     cs_room_free(&client->settled);
-    cs_writer_free(&client->records);
+    cs_buffer_free(&client->records);
     free(client->seats);
     free(client->events);
     free(client);

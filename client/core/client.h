@@ -105,7 +105,7 @@ struct camsync_client {
     camsync_event *events; /* a ring of CS_EVENTS_MAX */
     uint32_t event_first, event_count, events_dropped;
     bool keeps_records;
-    cs_writer records;
+    cs_buffer records;
     size_t records_taken;
 };
 

@@ -50,7 +50,7 @@ void cs_link_greet(cs_link *link) {
         memcpy(link->secret, token.secret, sizeof link->secret);
         link->channel.sealed = true;
     }
-    cs_writer_clear(&link->hello);
+    cs_buffer_clear(&link->hello);
     cs_message_encode(&hello, &link->hello);
     if (!link->hello.failed)
         link->pipe.send(link->pipe.context, CS_LANE_RELIABLE, cs_written(&link->hello));
@@ -125,7 +125,7 @@ void cs_link_fail(camsync_client *client, const cs_error *cause) {
     link->refused = refused;
     link->live = false;
     link->peer_count = 0;
-    cs_writer_clear(&link->presence);
+    cs_buffer_clear(&link->presence);
     enter(link, CS_LINK_RESTING, backoff_us(link));
     link->attempts++;
 }

@@ -52,10 +52,10 @@ void cs_link_destroy(cs_link *link) {
     if (!link)
         return;
     link->pipe.destroy(link->pipe.context);
-    cs_writer *buffers[] = {&link->hello,    &link->plain,        &link->wire, &link->incoming,
+    cs_buffer *buffers[] = {&link->hello,    &link->plain,        &link->wire, &link->incoming,
                             &link->presence, &link->outbox.queue, &link->early};
-    for (size_t i = 0; i < sizeof buffers / sizeof(cs_writer *); i++)
-        cs_writer_free(buffers[i]);
+    for (size_t i = 0; i < sizeof buffers / sizeof(cs_buffer *); i++)
+        cs_buffer_free(buffers[i]);
     free(link);
 }
 
@@ -94,7 +94,7 @@ static int take_welcome(camsync_client *client, const cs_message *welcome, cs_er
         cs_outbox_restart(&link->outbox);
     }
     link->stream = welcome->stream;
-    cs_writer_clear(&link->early);
+    cs_buffer_clear(&link->early);
     cs_drags_renew(client);
     link->ack_us = CS_NEVER;
     link->probe_us = link->now_us;
@@ -131,13 +131,13 @@ static int take_records(camsync_client *client, const cs_message *message, cs_er
     if (push_records(client, message->body, error))
         return error->code;
     if (link->missing) {
-        cs_writer_clear(&link->early);
+        cs_buffer_clear(&link->early);
         cs_write_raw(&link->early, message->body.data, message->body.size);
     } else if (push_records(client, cs_written(&link->early), error)) {
         return error->code;
     }
     if (!link->missing)
-        cs_writer_clear(&link->early);
+        cs_buffer_clear(&link->early);
     bool hurry = message->flags & CS_URGENT || cs_link_lossy(link) || link->missing ||
                  link->unacked_bytes >= ACK_BYTES || link->ack_us <= link->now_us;
     link->ack_us = link->now_us + (hurry ? 0 : CS_ACK_DELAY_US);
@@ -171,7 +171,7 @@ static void take_pong(camsync_client *client, const cs_message *pong) {
 
 static int take_presence(camsync_client *client, const cs_message *presence, cs_error *error) {
     cs_link *link = client->link;
-    cs_writer_clear(&link->presence);
+    cs_buffer_clear(&link->presence);
     cs_write_raw(&link->presence, presence->body.data, presence->body.size);
     link->peer_count = (uint32_t)presence->count;
     cs_drags_renew(client);

@@ -19,7 +19,7 @@ typedef enum {
 
 /* Requests that have no answer yet. A request's ticket is its sequence number. */
 typedef struct cs_outbox {
-    cs_writer queue; /* each as a blob; those before `first` are done with */
+    cs_buffer queue; /* each as a blob; those before `first` are done with */
     size_t first, unsent;
     uint64_t first_ticket, unsent_ticket, next_ticket;
     uint64_t high_ticket; /* past the last one sent on this connection */
@@ -42,7 +42,7 @@ typedef struct cs_link {
     cs_error reason;
 
     cs_channel channel;
-    cs_writer hello, plain, wire, incoming, presence;
+    cs_buffer hello, plain, wire, incoming, presence;
     uint8_t secret[CS_KEY_SIZE];
     uint32_t peer_count;
 
@@ -50,7 +50,7 @@ typedef struct cs_link {
     int64_t ack_us;
     size_t unacked_bytes;
     bool missing;
-    cs_writer early; /* records that came before those that they follow */
+    cs_buffer early; /* records that came before those that they follow */
 
     cs_clock clock;
     uint64_t probe; /* the last one sent */

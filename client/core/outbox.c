@@ -10,7 +10,7 @@ enum {
 };
 
 int cs_outbox_add(cs_outbox *outbox, cs_bytes request, cs_error *error) {
-    cs_writer *queue = &outbox->queue;
+    cs_buffer *queue = &outbox->queue;
     if (outbox->next_ticket - outbox->first_ticket >= QUEUED_MAX)
         return cs_fail(error, CS_E_LIMIT,
                        "%d changes are waiting for the daemon, which is the limit", QUEUED_MAX);

@@ -31,7 +31,7 @@ static int reset_local(camsync_client *client) {
 
 static int commit_local(camsync_client *client, cs_record *request) {
     uint8_t bytes[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(bytes, sizeof bytes);
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes);
     if (request->kind == CS_RESET)
         return reset_local(client);
     if (request->kind == CS_BREAK)
@@ -58,7 +58,7 @@ static int queue_local(camsync_client *client, const cs_record *request) {
 
 int cs_request_queue(camsync_client *client, const cs_record *request) {
     uint8_t bytes[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(bytes, sizeof bytes);
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes);
     if (cs_check_writable(client))
         return CS_E_READ_ONLY;
     if (!client->link)

@@ -18,13 +18,13 @@ void cs_name_from_path(const char *path, char name[CAMSYNC_NAME_SIZE]) {
 }
 
 static int read_clip(const char *path, double scale, cs_clip *clip) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     cs_fault fault;
     cs_motion_free(&clip->motion);
     int status = cs_input_text(path, CS_TEXT_FILE_MAX, &text);
     if (!status && cs_bvh_read(cs_written(&text), (cs_bvh_options){.scale = scale}, clip, &fault))
         status = cs_input_fault(path, &fault);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return status;
 }
 

@@ -30,7 +30,7 @@ cs_gap cs_gap_by_frame(const cs_viewer *a, const cs_viewer *b) {
     return gap;
 }
 
-static bool cut_between(const cs_writer *cues, double from, double to) {
+static bool cut_between(const cs_buffer *cues, double from, double to) {
     const double rounding = 1e-6;
     for (const cs_record *cue = cs_cues(cues); cue < cs_cues(cues) + cs_cue_count(cues); cue++)
         if (cue->kind != CS_MARK && !cue->blend_us && cs_cue_time(cue) >= from - rounding &&
@@ -39,7 +39,7 @@ static bool cut_between(const cs_writer *cues, double from, double to) {
     return false;
 }
 
-cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_writer *cues,
+cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_buffer *cues,
                       double from, double to) {
     cs_gap gap = {0};
     for (size_t i = 0; i < cs_frame_count(sparse); i++) {

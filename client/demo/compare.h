@@ -16,7 +16,7 @@ cs_gap cs_gap_by_frame(const cs_viewer *a, const cs_viewer *b);
 
 /* Between the frames of `sparse` from `from` to before `to`, and `dense` interpolated to their
  * times. A frame is passed over where `dense` has a stall there, or one of `cues` is a cut. */
-cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_writer *cues,
+cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_buffer *cues,
                       double from, double to);
 
 #endif

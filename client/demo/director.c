@@ -9,8 +9,8 @@
 static const double PATIENCE = 20; /* seconds */
 static const char *const shots[] = {"close-up", "two-shot", "crane", "rail", "turret", "chase"};
 
-static int read_cues(const char *path, cs_writer *cues) {
-    cs_writer text = {0};
+static int read_cues(const char *path, cs_buffer *cues) {
+    cs_buffer text = {0};
     cs_lines lines;
     cs_bytes line;
     cs_fault fault;
@@ -20,7 +20,7 @@ static int read_cues(const char *path, cs_writer *cues) {
     while (!status && !read && (read = cs_lines_next(&lines, &line, &fault)) > 0)
         if (!(read = cs_cue_read(line, NULL, &cue, NULL, &fault.error)))
             cs_write_raw(cues, &cue, sizeof cue);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
     return read ? cs_input_fault(path, &fault) : cues->failed ? cs_complain_memory() : status;
 }
 
@@ -30,7 +30,7 @@ static int failed(const cs_demo_director *director) {
 
 int cs_demo_director_call(cs_demo_director *director, const cs_record *cue) {
     uint8_t buffer[CAMSYNC_RECORD_SIZE];
-    cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer encoded = cs_buffer_on(buffer, sizeof buffer);
     cs_record_encode(cue, &encoded);
     return camsync_submit(director->client, buffer, (uint32_t)encoded.size) < 0 ? failed(director)
                                                                                 : CS_DONE;
@@ -38,7 +38,7 @@ int cs_demo_director_call(cs_demo_director *director, const cs_record *cue) {
 
 /* Each sheet ends by taking its camera, which here is left to the running order. */
 int cs_demo_director_set_up(cs_demo_director *director, const cs_cast *cast) {
-    cs_writer cues = {0};
+    cs_buffer cues = {0};
     int status = CS_DONE;
     for (size_t i = 0; i < sizeof shots / sizeof *shots && !status; i++) {
         char path[PATH_MAX];
@@ -48,7 +48,7 @@ int cs_demo_director_set_up(cs_demo_director *director, const cs_cast *cast) {
     for (size_t i = 0; i < cs_cue_count(&cues) && !status; i++)
         if (cs_cues(&cues)[i].kind != CS_TAKE)
             status = cs_demo_director_call(director, &cs_cues(&cues)[i]);
-    cs_writer_free(&cues);
+    cs_buffer_free(&cues);
     for (size_t i = 0; i <= cast->people && !status; i++)
         if (camsync_name_player(director->client, i < cast->people ? i + 1 : CS_BALL,
                                 cast->actors[i].name) < 0)
@@ -105,5 +105,5 @@ int cs_demo_director_open(cs_demo_director *director, const char *server, uint32
 void cs_demo_director_close(cs_demo_director *director) {
     camsync_close(director->client);
     director->client = NULL;
-    cs_writer_free(&director->order);
+    cs_buffer_free(&director->order);
 }

@@ -12,7 +12,7 @@ typedef struct cs_demo_director {
     camsync_client *client;
     camsync_status status;
     double updated;  /* on the clock of cs_seconds */
-    cs_writer order; /* of cs_record: show.jsonl */
+    cs_buffer order; /* of cs_record: show.jsonl */
 } cs_demo_director;
 
 /* Returns with the cameras and the roster stored. Close it whether or not this succeeds. */
@@ -29,11 +29,11 @@ int cs_demo_director_update(cs_demo_director *director, double seconds);
 /* Fails if a change has been refused. */
 int cs_demo_director_check(cs_demo_director *director);
 
-static inline const cs_record *cs_cues(const cs_writer *cues) {
+static inline const cs_record *cs_cues(const cs_buffer *cues) {
     return (const cs_record *)(void *)cues->data;
 }
 
-static inline size_t cs_cue_count(const cs_writer *cues) {
+static inline size_t cs_cue_count(const cs_buffer *cues) {
     return cues->size / sizeof(cs_record);
 }
 

@@ -60,7 +60,7 @@ static int join(run *r, int which) {
 
 /* Follows the running order as the first viewer sees it. */
 static int narrate(run *r) {
-    const cs_writer *order = &r->director.order;
+    const cs_buffer *order = &r->director.order;
     for (; r->told < cs_cue_count(order); r->told++) {
         const cs_record *cue = &cs_cues(order)[r->told];
         if (cs_cue_time(cue) > r->show->live[CS_FIRST].status.play_time)
@@ -159,5 +159,5 @@ void cs_show_close(cs_show *show) {
         cs_viewer_close(&show->live[i]);
         cs_viewer_close(&show->replays[i]);
     }
-    cs_writer_free(&show->stored);
+    cs_buffer_free(&show->stored);
 }

@@ -11,7 +11,7 @@ typedef struct cs_show {
     const cs_cast *cast;
     cs_viewer live[CS_VIEWERS];
     cs_viewer replays[CS_VIEWERS]; /* each at the play times of a live one */
-    cs_writer stored; /* of cs_record: the room's changes, as the daemon stamped them */
+    cs_buffer stored; /* of cs_record: the room's changes, as the daemon stamped them */
     size_t cameras;
 } cs_show;
 

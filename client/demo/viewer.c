@@ -14,7 +14,7 @@ int cs_viewer_open(cs_viewer *viewer, camsync_config config) {
 
 void cs_viewer_close(cs_viewer *viewer) {
     camsync_close(viewer->client);
-    cs_writer_free(&viewer->frames);
+    cs_buffer_free(&viewer->frames);
 }
 
 static int update(cs_viewer *viewer, camsync_step step) {

@@ -11,7 +11,7 @@ typedef struct cs_viewer {
     camsync_status status;
     double updated;   /* on the clock of cs_seconds */
     double followed;  /* the play time at which the players were last put */
-    cs_writer frames; /* of camsync_pose: the program, in order of time */
+    cs_buffer frames; /* of camsync_pose: the program, in order of time */
 } cs_viewer;
 
 /* `viewer` comes zeroed but for its cast and fps. Close it whether or not this succeeds. */

@@ -18,7 +18,7 @@ typedef struct parser {
     cs_fault *fault;
     int status;
 
-    cs_writer joint_store;
+    cs_buffer joint_store;
     cs_joint *joints;
     int joint_count, landmarks[CS_LANDMARK_COUNT];
     size_t channel_count;
@@ -324,7 +324,7 @@ int cs_bvh_read(cs_bytes text, cs_bvh_options options, cs_clip *clip, cs_fault *
     read_timing(&p);
     if (!p.status)
         read_frames(&p);
-    cs_writer_free(&p.joint_store);
+    cs_buffer_free(&p.joint_store);
     if (p.status)
         cs_motion_free(&clip->motion);
     else

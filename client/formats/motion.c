@@ -17,8 +17,8 @@ static size_t count_of(const cs_motion *motion) {
 }
 
 void cs_motion_free(cs_motion *motion) {
-    cs_writer_free(&motion->samples);
-    cs_writer_free(&motion->bones);
+    cs_buffer_free(&motion->samples);
+    cs_buffer_free(&motion->bones);
 }
 
 bool cs_motion_add(cs_motion *motion, const cs_sample *sample, const double *bones) {

@@ -20,8 +20,8 @@ typedef struct cs_sample {
 /* Zeroed, it has no samples. */
 typedef struct cs_motion {
     uint64_t id;
-    cs_writer samples; /* of cs_sample */
-    cs_writer bones;   /* of double[3], for the bones given only */
+    cs_buffer samples; /* of cs_sample */
+    cs_buffer bones;   /* of double[3], for the bones given only */
 } cs_motion;
 
 void cs_motion_free(cs_motion *motion);

@@ -20,7 +20,7 @@ typedef struct renumbering {
 
 typedef struct sheet {
     const cs_sheet *parsed;
-    cs_writer scheduled;
+    cs_buffer scheduled;
     cs_room room;
     cs_record record;
     size_t snapshot_size, snapshot_end;
@@ -72,8 +72,8 @@ int cs_sheet_parse(cs_bytes text, cs_sheet *parsed, cs_fault *fault) {
 }
 
 void cs_sheet_free(cs_sheet *parsed) {
-    cs_writer_free(&parsed->requests);
-    cs_writer_free(&parsed->cues);
+    cs_buffer_free(&parsed->requests);
+    cs_buffer_free(&parsed->cues);
 }
 
 static int renumber_cancel(sheet *s, int64_t now_us, cs_error *error) {
@@ -108,14 +108,14 @@ static int admit(sheet *s, const cue *next, cs_error *error) {
     return next->stamps.rev && status == CS_E_NOT_FOUND ? CS_OK : status;
 }
 
-static int store(sheet *s, cs_writer *log, cs_error *error) {
+static int store(sheet *s, cs_buffer *log, cs_error *error) {
     uint8_t buffer[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer encoded = cs_buffer_on(buffer, sizeof buffer);
     cs_record_encode(&s->record, &encoded);
     int status = cs_room_push(&s->room, cs_written(&encoded), &s->record, error);
     if (status)
         return status;
-    cs_log_write_record(log, cs_written(&encoded), (cs_origin){0});
+    cs_log_write_record(log, cs_written(&encoded), (cs_request_id){0});
     if (cs_room_advance(&s->room, s->room.commit_us))
         return cs_fail_memory(error);
     size_t start = log->size;
@@ -136,7 +136,7 @@ static int recall(sheet *s, const cue *next, cs_error *error) {
     return cs_cue_read(next->text, &s->room, &s->record, NULL, error);
 }
 
-static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error) {
+static int write_cue(sheet *s, const cue *next, cs_buffer *log, cs_error *error) {
     int status = recall(s, next, error);
     if (!status && s->record.kind == CS_CANCEL)
         status = renumber_cancel(s, next->stamps.stored_us, error);
@@ -145,7 +145,7 @@ static int write_cue(sheet *s, const cue *next, cs_writer *log, cs_error *error)
     return status ? status : store(s, log, error);
 }
 
-static int store_first(sheet *s, cs_writer *log, cs_error *error) {
+static int store_first(sheet *s, cs_buffer *log, cs_error *error) {
     int status = cs_room_admit(&s->room, &s->record, 0, error);
     return status ? status : store(s, log, error);
 }
@@ -155,7 +155,7 @@ uint64_t cs_sheet_base_revs(const cs_room *base) {
            base->roster_count;
 }
 
-static int write_base(sheet *s, const cs_room *base, cs_writer *log, cs_error *error) {
+static int write_base(sheet *s, const cs_room *base, cs_buffer *log, cs_error *error) {
     int status = CS_OK;
     for (uint32_t i = 0; i < base->camera_count && !status; i++) {
         cs_record_begin(&s->record, CS_SET, base->cameras[i]->name);
@@ -177,7 +177,7 @@ static int write_base(sheet *s, const cs_room *base, cs_writer *log, cs_error *e
     return status;
 }
 
-static int write_log(sheet *s, const cs_room *base, cs_writer *log, cs_fault *fault) {
+static int write_log(sheet *s, const cs_room *base, cs_buffer *log, cs_fault *fault) {
     const cue *cues = (const cue *)(void *)s->parsed->cues.data;
     size_t count = s->parsed->cues.size / sizeof *cues;
     cs_log_write_header(log, &(cs_log_header){.epoch = 1, .room = "default"});
@@ -189,17 +189,17 @@ static int write_log(sheet *s, const cs_room *base, cs_writer *log, cs_fault *fa
     return !status && log->failed ? cs_fail_memory(&fault->error) : status;
 }
 
-int cs_sheet_write(const cs_sheet *parsed, const cs_room *base, cs_writer *log, cs_fault *fault) {
+int cs_sheet_write(const cs_sheet *parsed, const cs_room *base, cs_buffer *log, cs_fault *fault) {
     sheet s = {.parsed = parsed, .base_revs = cs_sheet_base_revs(base)};
     int status = write_log(&s, base, log, fault);
-    cs_writer_free(&s.scheduled);
+    cs_buffer_free(&s.scheduled);
     cs_room_free(&s.room);
     if (status)
-        cs_writer_free(log);
+        cs_buffer_free(log);
     return status;
 }
 
-int cs_sheet_read(cs_bytes text, cs_writer *log, cs_fault *fault) {
+int cs_sheet_read(cs_bytes text, cs_buffer *log, cs_fault *fault) {
     cs_sheet parsed = {0};
     int status = cs_sheet_parse(text, &parsed, fault);
     if (!status)

@@ -21,7 +21,7 @@ FROM_PAGE(arrived) double cs_page_arrived_ms(void);
 FROM_PAGE(take) void cs_page_take(uint8_t *bytes);
 
 typedef struct page_socket {
-    cs_writer message;
+    cs_buffer message;
     int64_t arrived_us;
     uint64_t sent, received;
 } page_socket;
@@ -52,7 +52,7 @@ static bool pipe_poll(void *context, cs_pipe_event *event) {
     if (type < 0)
         return false;
     size_t size = cs_page_size();
-    cs_writer_clear(&self->message);
+    cs_buffer_clear(&self->message);
     uint8_t *bytes = size ? cs_write_space(&self->message, size) : NULL;
     self->arrived_us = (int64_t)(cs_page_arrived_ms() * 1e3);
     self->received += size;
@@ -86,7 +86,7 @@ static void pipe_count_bytes(void *context, uint64_t *sent, uint64_t *received) 
 static void pipe_destroy(void *context) {
     page_socket *self = context;
     cs_page_disconnect();
-    cs_writer_free(&self->message);
+    cs_buffer_free(&self->message);
     *self = (page_socket){0};
 }
 

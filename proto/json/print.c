@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Here a NULL value is a failed allocation, and it fails the writer. `key` outlives the object. */
-static void put(cs_writer *out, json_object *object, const char *key, json_object *value) {
+static void put(cs_buffer *out, json_object *object, const char *key, json_object *value) {
     unsigned flags = JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_ADD_CONSTANT_KEY;
     if (!object || !value || json_object_object_add_ex(object, key, value, flags)) {
         json_object_put(value);
@@ -13,21 +13,21 @@ static void put(cs_writer *out, json_object *object, const char *key, json_objec
     }
 }
 
-static void append(cs_writer *out, json_object *list, json_object *value) {
+static void append(cs_buffer *out, json_object *list, json_object *value) {
     if (!list || !value || json_object_array_add(list, value)) {
         json_object_put(value);
         out->failed = true;
     }
 }
 
-static void put_text(cs_writer *out, json_object *object, const char *key, const char *text) {
+static void put_text(cs_buffer *out, json_object *object, const char *key, const char *text) {
     if (text)
         put(out, object, key, json_object_new_string(text));
     else if (!object || json_object_object_add(object, key, NULL))
         out->failed = true;
 }
 
-static void print(json_object *json, const char *ending, cs_writer *out) {
+static void print(json_object *json, const char *ending, cs_buffer *out) {
     size_t size = 0;
     int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
     const char *text = json ? json_object_to_json_string_length(json, style, &size) : NULL;
@@ -71,21 +71,21 @@ static json_object *new_id(uint64_t id) {
     return json_object_new_string(digits_before(text + sizeof text - 1, id));
 }
 
-static json_object *new_vector(cs_writer *out, const int64_t steps[3], int64_t per_unit) {
+static json_object *new_vector(cs_buffer *out, const int64_t steps[3], int64_t per_unit) {
     json_object *list = json_object_new_array_ext(3);
     for (size_t i = 0; i < 3; i++)
         append(out, list, new_decimal(steps[i], per_unit));
     return list;
 }
 
-static json_object *new_group(cs_writer *out, const cs_value *value) {
+static json_object *new_group(cs_buffer *out, const cs_value *value) {
     json_object *list = json_object_new_array();
     for (size_t i = 0; i < value->count; i++)
         append(out, list, new_id(value->ids[i]));
     return list;
 }
 
-static json_object *new_value(cs_writer *out, const cs_param *param, const cs_value *value) {
+static json_object *new_value(cs_buffer *out, const cs_param *param, const cs_value *value) {
     switch (param->type) {
     case CS_TYPE_VECTOR:
         return new_vector(out, value->steps, (int64_t)param->steps);
@@ -104,14 +104,14 @@ static json_object *new_value(cs_writer *out, const cs_param *param, const cs_va
     }
 }
 
-static void put_blend(cs_writer *out, json_object *cue, const cs_record *record) {
+static void put_blend(cs_buffer *out, json_object *cue, const cs_record *record) {
     if (record->blend_us)
         put(out, cue, "blend", new_decimal(record->blend_us, CS_SECOND));
     if (record->ease != CS_EASE_SMOOTH)
         put_text(out, cue, "ease", cs_ease_names[record->ease]);
 }
 
-static void put_set(cs_writer *out, json_object *cue, const cs_record *record) {
+static void put_set(cs_buffer *out, json_object *cue, const cs_record *record) {
     json_object *set = json_object_new_object();
     for (int id = 1; id < CS_PARAM_END; id++)
         if (record->mask & CS_BIT(id)) {
@@ -127,7 +127,7 @@ static void put_set(cs_writer *out, json_object *cue, const cs_record *record) {
         put(out, cue, "if_exists", json_object_new_boolean(true));
 }
 
-static void put_points(cs_writer *out, json_object *object, const cs_rail_points *points) {
+static void put_points(cs_buffer *out, json_object *object, const cs_rail_points *points) {
     json_object *list = json_object_new_array();
     for (size_t i = 0; i < points->count; i++)
         append(out, list, new_vector(out, points->at[i], CS_STEPS_PER_METRE));
@@ -135,7 +135,7 @@ static void put_points(cs_writer *out, json_object *object, const cs_rail_points
     put(out, object, "loop", json_object_new_boolean(points->loop));
 }
 
-static bool put_change(cs_writer *out, json_object *cue, const cs_record *record) {
+static bool put_change(cs_buffer *out, json_object *cue, const cs_record *record) {
     switch (record->kind) {
     case CS_SET:
         put_set(out, cue, record);
@@ -167,7 +167,7 @@ static bool put_change(cs_writer *out, json_object *cue, const cs_record *record
     }
 }
 
-void cs_json_print_cue(const cs_record *record, bool restated, cs_writer *out) {
+void cs_json_print_cue(const cs_record *record, bool restated, cs_buffer *out) {
     json_object *cue = json_object_new_object();
     put(out, cue, "t", new_decimal(record->time_us, CS_SECOND));
     if (!put_change(out, cue, record)) {
@@ -183,7 +183,7 @@ void cs_json_print_cue(const cs_record *record, bool restated, cs_writer *out) {
     print(cue, "\n", out);
 }
 
-static json_object *new_cameras(cs_writer *out, const cs_room *room) {
+static json_object *new_cameras(cs_buffer *out, const cs_room *room) {
     json_object *cameras = json_object_new_object();
     for (size_t i = 0; i < room->camera_count; i++) {
         json_object *values = json_object_new_object();
@@ -198,7 +198,7 @@ static json_object *new_cameras(cs_writer *out, const cs_room *room) {
     return cameras;
 }
 
-static json_object *new_rails(cs_writer *out, const cs_room *room) {
+static json_object *new_rails(cs_buffer *out, const cs_room *room) {
     json_object *rails = json_object_new_object();
     for (size_t i = 0; i < room->rail_count; i++) {
         const cs_rail *rail = room->rails[i];
@@ -211,7 +211,7 @@ static json_object *new_rails(cs_writer *out, const cs_room *room) {
     return rails;
 }
 
-static json_object *new_roster(cs_writer *out, const cs_room *room) {
+static json_object *new_roster(cs_buffer *out, const cs_room *room) {
     json_object *roster = json_object_new_array();
     for (size_t i = 0; i < room->roster_count; i++) {
         json_object *entry = json_object_new_object();
@@ -222,7 +222,7 @@ static json_object *new_roster(cs_writer *out, const cs_room *room) {
     return roster;
 }
 
-static json_object *new_scheduled(cs_writer *out, const cs_room *room) {
+static json_object *new_scheduled(cs_buffer *out, const cs_room *room) {
     json_object *list = json_object_new_array();
     for (size_t i = room->queue_first; i < room->queue_end; i++) {
         const cs_waiting *waiting = &room->queue[i];
@@ -239,7 +239,7 @@ static json_object *new_scheduled(cs_writer *out, const cs_room *room) {
     return list;
 }
 
-void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_writer *out) {
+void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_buffer *out) {
     json_object *object = json_object_new_object();
     put_text(out, object, "room", name);
     put(out, object, "rev", new_id(room->rev));
@@ -252,7 +252,7 @@ void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, 
     print(object, "\n", out);
 }
 
-static void put_range(cs_writer *out, json_object *row, const cs_param *param) {
+static void put_range(cs_buffer *out, json_object *row, const cs_param *param) {
     static const char *const keys[] = {"min", "max", "fader_min", "fader_max"};
     const double limits[] = {param->min, param->max, param->fader_min, param->fader_max};
     for (size_t i = 0; i < 4; i++)
@@ -262,7 +262,7 @@ static void put_range(cs_writer *out, json_object *row, const cs_param *param) {
     put_text(out, row, "unit", param->unit);
 }
 
-static json_object *new_param(cs_writer *out, const cs_param *param) {
+static json_object *new_param(cs_buffer *out, const cs_param *param) {
     static const char *const types[] = {
         [CS_TYPE_NUMBER] = "number", [CS_TYPE_ANGLE] = "angle",     [CS_TYPE_TURN] = "turn",
         [CS_TYPE_VECTOR] = "vector", [CS_TYPE_INTEGER] = "integer", [CS_TYPE_FLAG] = "flag",
@@ -288,13 +288,13 @@ static json_object *new_param(cs_writer *out, const cs_param *param) {
     return row;
 }
 
-void cs_json_print_params(cs_writer *out) {
+void cs_json_print_params(cs_buffer *out) {
     json_object *list = json_object_new_array();
     for (int id = 1; id < CS_PARAM_END; id++)
         append(out, list, new_param(out, cs_param_by_id(id)));
     print(list, "\n", out);
 }
 
-void cs_json_print_string(const char *text, cs_writer *out) {
+void cs_json_print_string(const char *text, cs_buffer *out) {
     print(json_object_new_string(text), "", out);
 }

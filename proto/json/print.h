@@ -7,15 +7,15 @@
 
 /* A stored record as a cue; nothing for a kind that this build does not know. `restated` marks
  * one that stands for part of a snapshot. */
-void cs_json_print_cue(const cs_record *record, bool restated, cs_writer *out);
+void cs_json_print_cue(const cs_record *record, bool restated, cs_buffer *out);
 
 /* What `camsync get` prints. The room has been advanced to `time_us`. */
-void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_writer *out);
+void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_buffer *out);
 
 /* A list with an object for each parameter. */
-void cs_json_print_params(cs_writer *out);
+void cs_json_print_params(cs_buffer *out);
 
 /* Text in quotes, with no newline. */
-void cs_json_print_string(const char *text, cs_writer *out);
+void cs_json_print_string(const char *text, cs_buffer *out);
 
 #endif

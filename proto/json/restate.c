@@ -17,7 +17,7 @@ enum { BASE = -1 };
 typedef struct story {
     int64_t now_us;
     int64_t settled_us; /* since when nothing but what still moves has changed */
-    cs_writer pool, entries;
+    cs_buffer pool, entries;
     cs_record record;
 } story;
 
@@ -59,7 +59,7 @@ static cs_record *begin(story *s, cs_kind kind, const char *name) {
 
 static void tell(story *s, cs_blend when) {
     uint8_t buffer[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer encoded = cs_buffer_on(buffer, sizeof buffer);
     entry told = {when.start_us, s->pool.size};
     s->record.blend_us = when.length_us;
     s->record.ease = when.ease;
@@ -229,7 +229,7 @@ static int by_time(const void *left, const void *right) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-static void write_in_order(story *s, uint64_t rev, cs_writer *out) {
+static void write_in_order(story *s, uint64_t rev, cs_buffer *out) {
     entry *entries = (entry *)(void *)s->entries.data;
     size_t count = s->entries.size / sizeof *entries;
     int64_t base_us = s->settled_us;
@@ -240,7 +240,7 @@ static void write_in_order(story *s, uint64_t rev, cs_writer *out) {
             base_us = entries[i].time_us;
     for (size_t i = 0; i < count; i++) {
         uint8_t buffer[CS_RECORD_MAX];
-        cs_writer encoded = cs_writer_on(buffer, sizeof buffer);
+        cs_buffer encoded = cs_buffer_on(buffer, sizeof buffer);
         cs_reader reader = cs_reader_on(cs_written(&s->pool));
         cs_read_raw(&reader, entries[i].offset);
         cs_record_decode(cs_read_blob(&reader), &s->record, NULL);
@@ -253,7 +253,7 @@ static void write_in_order(story *s, uint64_t rev, cs_writer *out) {
 }
 
 /* Returns a time that none of the records is after. */
-static int64_t restate(const cs_room *room, int64_t now_us, cs_writer *out) {
+static int64_t restate(const cs_room *room, int64_t now_us, cs_buffer *out) {
     if (room->queue_first < room->queue_end && room->queue[room->queue_first].time_us < now_us)
         now_us = room->queue[room->queue_first].time_us;
     story s = {.now_us = now_us > room->time_us ? now_us : room->time_us,
@@ -263,24 +263,24 @@ static int64_t restate(const cs_room *room, int64_t now_us, cs_writer *out) {
         out->failed = true;
     else
         write_in_order(&s, room->rev, out);
-    cs_writer_free(&s.pool);
-    cs_writer_free(&s.entries);
+    cs_buffer_free(&s.pool);
+    cs_buffer_free(&s.entries);
     return s.settled_us;
 }
 
-void cs_restate(const cs_room *room, int64_t now_us, cs_writer *out) {
+void cs_restate(const cs_room *room, int64_t now_us, cs_buffer *out) {
     restate(room, now_us, out);
 }
 
-void cs_json_print_snapshot(const cs_room *room, int64_t now_us, cs_writer *out) {
-    cs_writer records = {0};
+void cs_json_print_snapshot(const cs_room *room, int64_t now_us, cs_buffer *out) {
+    cs_buffer records = {0};
     cs_record record;
     int64_t last_us = restate(room, now_us, &records);
     out->failed |= records.failed;
     for (cs_reader reader = cs_reader_on(cs_written(&records)); cs_read_more(&reader);)
         if (!cs_record_decode(cs_read_blob(&reader), &record, NULL))
             cs_json_print_cue(&record, true, out);
-    cs_writer_free(&records);
+    cs_buffer_free(&records);
     for (size_t i = room->queue_first; i < room->queue_end; i++) {
         if (cs_record_decode((cs_bytes){room->queue[i].data, room->queue[i].size}, &record, NULL))
             continue;

@@ -7,10 +7,10 @@
 /* Appends stored records to `out`, each as a blob, in order of time. Applied at their times, they
  * give the room's shots from `now_us` on: whatever still moves then is set going when it began.
  * They carry the room's revision, and leave out its queue. */
-void cs_restate(const cs_room *room, int64_t now_us, cs_writer *out);
+void cs_restate(const cs_room *room, int64_t now_us, cs_buffer *out);
 
 /* The same as cue lines, followed by the queue. */
-void cs_json_print_snapshot(const cs_room *room, int64_t now_us, cs_writer *out);
+void cs_json_print_snapshot(const cs_room *room, int64_t now_us, cs_buffer *out);
 
 /* Makes whatever moves at `now_us` begin then, from where it has got to, for a room that cannot be
  * changed in the past. Ends and goals stay; the rest of an eased blend takes the nearest ease. */

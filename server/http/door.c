@@ -58,7 +58,7 @@ static void hide_upgrades_but_websocket(char *head) {
     }
 }
 
-static void rewrite(char *head, cs_writer *out) {
+static void rewrite(char *head, cs_buffer *out) {
     hide_upgrades_but_websocket(head);
     size_t path_end = strcspn(head, "?\n");
     for (size_t at = 0; at < path_end; at++)
@@ -74,7 +74,7 @@ static void rewrite(char *head, cs_writer *out) {
 }
 
 static void hand_on(visitor *each, bool whole) {
-    cs_writer head = {0};
+    cs_buffer head = {0};
     stop_waiting(each);
     if (whole)
         rewrite(each->head, &head);
@@ -82,7 +82,7 @@ static void hand_on(visitor *each, bool whole) {
         close(each->fd);
     else
         each->door->handle(each->door->context, each->fd, cs_written(&head));
-    cs_writer_free(&head);
+    cs_buffer_free(&head);
 }
 
 /* The size of the head with its blank line, or 0 if that has not come. */

@@ -64,7 +64,7 @@ static bool send_head(struct lws *wsi, const cs_response *response) {
 }
 
 /* The piece starts with room for the chunk's length. An empty one ends the body. */
-static void frame_chunk(cs_writer *piece) {
+static void frame_chunk(cs_buffer *piece) {
     char head[CHUNK_HEAD_SIZE + 1];
     snprintf(head, sizeof head, "%08x\r\n", (unsigned)(piece->size - LWS_PRE - CHUNK_HEAD_SIZE));
     memcpy(piece->data + LWS_PRE, head, CHUNK_HEAD_SIZE);
@@ -73,7 +73,7 @@ static void frame_chunk(cs_writer *piece) {
 
 /* False once there is nothing more to send. */
 static bool send_piece(struct lws *wsi, cs_response *response) {
-    cs_writer piece = {0};
+    cs_buffer piece = {0};
     cs_error error;
     cs_write_space(&piece, LWS_PRE + (response->chunked ? CHUNK_HEAD_SIZE : 0));
     int status = cs_response_next(response, &piece, &error);
@@ -84,7 +84,7 @@ static bool send_piece(struct lws *wsi, cs_response *response) {
         frame_chunk(&piece);
     bool sent = !piece.failed && piece.size > LWS_PRE &&
                 cs_lws.write(wsi, piece.data + LWS_PRE, piece.size - LWS_PRE, LWS_WRITE_HTTP) >= 0;
-    cs_writer_free(&piece);
+    cs_buffer_free(&piece);
     return sent && status > 0;
 }
 
@@ -228,8 +228,8 @@ static int on_upgrade(struct lws *wsi, const char *to) {
 }
 
 static int on_closed(exchange *self) {
-    cs_writer_free(&self->request.body);
-    self->request.body = (cs_writer){0};
+    cs_buffer_free(&self->request.body);
+    self->request.body = (cs_buffer){0};
     cs_response_free(&self->response);
     return 0;
 }

@@ -17,7 +17,7 @@ static const unsigned statuses[CS_ERROR_COUNT] = {
     [-CS_E_STORAGE] = 507,   [-CS_E_NETWORK] = 503, [-CS_E_READ_ONLY] = 403};
 
 void cs_response_free(cs_response *response) {
-    cs_writer_free(&response->text);
+    cs_buffer_free(&response->text);
     cs_archive_close(response->archive);
     *response = (cs_response){0};
 }
@@ -31,7 +31,7 @@ void cs_response_print(cs_response *response, const char *format, ...) {
     cs_write_raw(&response->text, text, strlen(text));
 }
 
-static void print_error(const cs_error *error, cs_writer *out) {
+static void print_error(const cs_error *error, cs_buffer *out) {
     char end[CS_NAME_SIZE];
     snprintf(end, sizeof end, ",\"code\":\"%s\"}\n", cs_error_name(error->code));
     cs_write_raw(out, "{\"error\":", strlen("{\"error\":"));
@@ -62,7 +62,7 @@ int64_t cs_response_size(const cs_response *response) {
                                        : whole_body(response).size);
 }
 
-static int print_frame(const cs_frame *frame, cs_writer *piece, cs_error *error) {
+static int print_frame(const cs_frame *frame, cs_buffer *piece, cs_error *error) {
     cs_record record;
     cs_room room = {0};
     bool is_record = frame->kind == CS_FRAME_RECORD;
@@ -78,7 +78,7 @@ static int print_frame(const cs_frame *frame, cs_writer *piece, cs_error *error)
     return 1;
 }
 
-static int next_cues(cs_archive *archive, cs_writer *piece, cs_error *error) {
+static int next_cues(cs_archive *archive, cs_buffer *piece, cs_error *error) {
     cs_frame frame;
     size_t start = piece->size;
     int status = 1;
@@ -92,7 +92,7 @@ static int next_cues(cs_archive *archive, cs_writer *piece, cs_error *error) {
     return status < 0 ? status : piece->size > start;
 }
 
-int cs_response_next(cs_response *response, cs_writer *piece, cs_error *error) {
+int cs_response_next(cs_response *response, cs_buffer *piece, cs_error *error) {
     if (response->as_cues)
         return next_cues(response->archive, piece, error);
     uint64_t offset = response->sent, left = (uint64_t)cs_response_size(response) - offset;

@@ -16,7 +16,7 @@ typedef struct cs_http_request {
     char path[CS_HEADER_SIZE]; /* as it was sent: not decoded */
     char host[CS_HEADER_SIZE], origin[CS_HEADER_SIZE];
     char authorization[CS_HEADER_SIZE], content_type[CS_HEADER_SIZE];
-    cs_writer body;
+    cs_buffer body;
 } cs_http_request;
 
 static inline bool cs_only_reads(const cs_http_request *request) {
@@ -30,7 +30,7 @@ typedef struct cs_response {
     const char *header;         /* one more, with its colon; or NULL */
     char value[CS_HEADER_SIZE]; /* of that header */
     cs_bytes fixed;             /* outlives the response */
-    cs_writer text;
+    cs_buffer text;
     cs_archive *archive;
     bool as_cues;  /* the archive goes as a cue sheet */
     bool chunked;  /* so that a body of unknown size can be seen to be whole */
@@ -47,6 +47,6 @@ void cs_response_fail(cs_response *response, unsigned status, const cs_error *er
 int64_t cs_response_size(const cs_response *response);
 /* Appends the next piece of the body. Returns 1, 0 at the end, or an error. After an error, what
  * was appended is still to be sent: a cue sheet ends with the cause. */
-int cs_response_next(cs_response *response, cs_writer *piece, cs_error *error);
+int cs_response_next(cs_response *response, cs_buffer *piece, cs_error *error);
 
 #endif

@@ -56,7 +56,7 @@ static int get_metrics(call *self) {
 
 static void list_room(void *context, const cs_room_info *room) {
     call *self = context;
-    cs_writer *text = &self->response->text;
+    cs_buffer *text = &self->response->text;
     bool allowed = !*self->grant.room || strcmp(self->grant.room, room->name) == 0;
     if (text->failed || !allowed || (!room->viewers && !room->rev))
         return;

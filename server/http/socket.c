@@ -24,7 +24,7 @@ typedef struct connection {
     outgoing *first, *last;
     size_t backlog;
     bool broken;
-    cs_writer incoming;
+    cs_buffer incoming;
 } connection;
 
 /* Outside its own callbacks, libwebsockets notices a new timeout only when it is woken. */
@@ -98,7 +98,7 @@ static int on_writable(connection *self) {
 }
 
 static int on_receive(connection *self, const void *bytes, size_t size) {
-    cs_writer *message = &self->incoming;
+    cs_buffer *message = &self->incoming;
     self->metrics->bytes_received += size;
     if (!cs_lws.frame_is_binary(self->wsi))
         return close_with(self, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "messages must be binary");
@@ -128,7 +128,7 @@ static int on_closed(connection *self) {
         cs_session_lost(self->session);
     while (self->first)
         discard_first(self);
-    cs_writer_free(&self->incoming);
+    cs_buffer_free(&self->incoming);
     *self = (connection){0};
     return 0;
 }

@@ -57,7 +57,7 @@ static int check_immediate(const cs_record *request, int64_t now_us, cs_error *e
     return CS_OK;
 }
 
-static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
+static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
                  cs_record *request, cs_error *error) {
     cs_journal *journal = &venue->journal;
     bool holding = request->kind == CS_SET && request->flags & CS_HOLDING;
@@ -86,7 +86,7 @@ static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin 
     return CS_OK;
 }
 
-static int carry_out(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
+static int carry_out(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
                      cs_record *request, cs_receipt *receipt, cs_error *error) {
     if (request->kind == CS_RESET)
         return cs_venue_reset(hub, venue, origin, error);
@@ -102,7 +102,7 @@ static int carry_out(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_ori
     return result;
 }
 
-int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
+int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
               cs_record *request, cs_receipt *receipt, cs_error *error) {
     *receipt = (cs_receipt){0};
     int result = cs_relay_check_writable(hub, error);

@@ -18,7 +18,7 @@ void cs_desk_free(cs_desk *desk) {
     for (size_t i = 0; desk && i < CS_REQUEST_WINDOW; i++)
         forget(&desk->answers[i]);
     if (desk)
-        cs_writer_free(&desk->early);
+        cs_buffer_free(&desk->early);
     free(desk);
 }
 
@@ -36,7 +36,7 @@ static int answer_again(cs_journal *journal, const cs_writer_entry *known, uint6
 }
 
 static int carry_out(cs_session *session, cs_bytes bytes, cs_receipt *receipt, cs_error *error) {
-    cs_origin origin = {session->writer, session->next_seq};
+    cs_request_id origin = {session->writer, session->next_seq};
     cs_record request;
     if (cs_record_decode(bytes, &request, NULL))
         return cs_fail(error, CS_E_INVALID, "the request is malformed");
@@ -107,19 +107,19 @@ void cs_desk_receive(cs_session *session, const cs_message *requests) {
     keep_current(session);
     if (requests->seq > session->next_seq) {
         desk->early_seq = requests->seq;
-        cs_writer_clear(&desk->early);
+        cs_buffer_clear(&desk->early);
         cs_write_raw(&desk->early, requests->body.data, requests->body.size);
     } else {
         take_requests(session, requests->seq, requests->body);
         take_requests(session, desk->early_seq, cs_written(&desk->early));
     }
     if (desk->early_seq <= session->next_seq)
-        cs_writer_free(&desk->early);
+        cs_buffer_free(&desk->early);
     if (session->venue)
         cs_venue_wake(session->hub, session->venue, cs_later(desk->paid_us, session->hub->now_us));
 }
 
-static void write_answer(cs_writer *body, const cs_desk *desk, uint64_t seq) {
+static void write_answer(cs_buffer *body, const cs_desk *desk, uint64_t seq) {
     const cs_answer *answer = &desk->answers[seq % CS_REQUEST_WINDOW];
     cs_message item = {.type = CS_RESULT, .seq = seq};
     if (answer->refusal) {
@@ -133,13 +133,13 @@ static void write_answer(cs_writer *body, const cs_desk *desk, uint64_t seq) {
 
 int64_t cs_desk_serve(cs_session *session) {
     cs_desk *desk = session->desk;
-    cs_writer *body = &session->hub->body;
+    cs_buffer *body = &session->hub->body;
     if (desk->reply_from + CS_REQUEST_WINDOW < session->next_seq)
         desk->reply_from = session->next_seq - CS_REQUEST_WINDOW;
     if (desk->reply_from < session->next_seq && desk->paid_us > session->hub->now_us)
         return desk->paid_us;
     while (desk->reply_from < session->next_seq) {
-        cs_writer_clear(body);
+        cs_buffer_clear(body);
         while (desk->reply_from < session->next_seq && body->size < CS_BODY_GOAL - CS_ERROR_TEXT)
             write_answer(body, desk, desk->reply_from++);
         if (!body->failed)

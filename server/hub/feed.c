@@ -34,7 +34,7 @@ static int make_greeting(cs_session *session, cs_greeting *greeting, cs_error *e
         play_us < greeting->until_us)
         return CS_OK;
     cs_room room = {0};
-    cs_writer_clear(&greeting->snapshot);
+    cs_buffer_clear(&greeting->snapshot);
     int result = cs_journal_state(journal, play_us, limit_us(session), &room,
                                   &greeting->place.offset, error);
     if (!result)
@@ -49,7 +49,7 @@ static int make_greeting(cs_session *session, cs_greeting *greeting, cs_error *e
     cs_room_free(&room);
     if (!greeting->snapshot.failed)
         return result;
-    cs_writer_free(&greeting->snapshot);
+    cs_buffer_free(&greeting->snapshot);
     return cs_fail_memory(error);
 }
 
@@ -166,7 +166,7 @@ static int read_batch(cs_venue *venue, cs_place from, int64_t limit, cs_error *e
     cs_batch *batch = &venue->batch;
     if (batch_serves(batch, from, venue->journal.size, limit))
         return CS_OK;
-    cs_writer_clear(&batch->body);
+    cs_buffer_clear(&batch->body);
     *batch = (cs_batch){.from = from, .to = from, .next_commit_us = CS_NEVER, .body = batch->body};
     cs_frame frame;
     int result;
@@ -210,7 +210,7 @@ static void cross_gap(cs_session *session, const cs_batch *batch) {
         return;
     }
     if (venue->greeting.place.rev <= batch->to.rev)
-        cs_writer_clear(&venue->greeting.snapshot);
+        cs_buffer_clear(&venue->greeting.snapshot);
     cs_feed_start(session, NULL);
 }
 

@@ -33,10 +33,10 @@ static void free_leaving(cs_hub *hub) {
 }
 
 static void free_buffers(cs_hub *hub, size_t above) {
-    cs_writer *buffers[] = {&hub->plain, &hub->wire, &hub->incoming, &hub->body};
-    for (size_t i = 0; i < sizeof buffers / sizeof(cs_writer *); i++)
+    cs_buffer *buffers[] = {&hub->plain, &hub->wire, &hub->incoming, &hub->body};
+    for (size_t i = 0; i < sizeof buffers / sizeof(cs_buffer *); i++)
         if (buffers[i]->capacity > above)
-            cs_writer_free(buffers[i]);
+            cs_buffer_free(buffers[i]);
 }
 
 void cs_hub_destroy(cs_hub *hub) {
@@ -107,7 +107,7 @@ static void sweep(cs_hub *hub) {
         if (venue->peers_changed)
             cs_presence_changed(hub, venue, CS_WANT_PEERS);
         venue->peers_changed = false;
-        cs_writer_free(&venue->greeting.snapshot);
+        cs_buffer_free(&venue->greeting.snapshot);
         cs_log_close(&venue->journal.log);
     }
     cs_venues_check(hub);
@@ -179,7 +179,8 @@ int cs_hub_submit(cs_hub *hub, const cs_grant *grant, const char *room, cs_recor
     if (!result)
         result = cs_hub_enter(hub, grant, room, &venue, error);
     request->flags &= ~(uint32_t)CS_HOLDING;
-    return result ? result : cs_commit(hub, venue, grant, (cs_origin){0}, request, receipt, error);
+    return result ? result
+                  : cs_commit(hub, venue, grant, (cs_request_id){0}, request, receipt, error);
 }
 
 int cs_hub_read(cs_hub *hub, const cs_grant *grant, const char *room, cs_room *state,

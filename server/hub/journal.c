@@ -36,18 +36,18 @@ static void start_epoch(cs_journal *journal, const char *room, int64_t time_us) 
     start_clock(journal, time_us);
 }
 
-static void write_snapshot(const cs_journal *journal, cs_writer *writer) {
-    cs_writer writers = {0};
+static void write_snapshot(const cs_journal *journal, cs_buffer *out) {
+    cs_buffer writers = {0};
     cs_writers_encode(&journal->writers, &writers);
-    cs_log_write_snapshot(writer, &journal->room, cs_written(&writers));
-    writer->failed |= writers.failed;
-    cs_writer_free(&writers);
+    cs_log_write_snapshot(out, &journal->room, cs_written(&writers));
+    out->failed |= writers.failed;
+    cs_buffer_free(&writers);
 }
 
 /* Makes the log of a new epoch, which opens with a snapshot if there is anything to carry over. */
 static int create_log(cs_journal *journal, const char *why, cs_error *error) {
     const cs_store *store = &journal->config->store;
-    cs_writer start = {0};
+    cs_buffer start = {0};
     cs_log_write_header(&start, &journal->log.header);
     size_t first = start.size;
     if (journal->room.rev || journal->writers.count)
@@ -66,7 +66,7 @@ static int create_log(cs_journal *journal, const char *why, cs_error *error) {
         journal->size = journal->snapshot_end = start.size;
         journal->snapshot_size = start.size - first;
     }
-    cs_writer_free(&start);
+    cs_buffer_free(&start);
     return result < 0 ? result : CS_OK;
 }
 
@@ -192,15 +192,15 @@ int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char
 }
 
 static bool copy_writers(cs_journal *journal, const cs_journal *old) {
-    cs_writer writers = {0};
+    cs_buffer writers = {0};
     cs_writers_encode(&old->writers, &writers);
     bool failed = writers.failed || cs_writers_decode(cs_written(&writers), &journal->writers) ||
                   cs_writers_reserve(&journal->writers);
-    cs_writer_free(&writers);
+    cs_buffer_free(&writers);
     return !failed;
 }
 
-int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
+int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_request_id origin,
                       cs_error *error) {
     *journal = (cs_journal){.config = old->config};
     start_epoch(journal, old->log.header.room, 0);
@@ -239,7 +239,7 @@ void cs_journal_close(cs_journal *journal) {
 
 /* A snapshot only saves time, so one that cannot be written is left for the next change. */
 static void append_snapshot(cs_journal *journal) {
-    cs_writer frame = {0};
+    cs_buffer frame = {0};
     cs_error ignored;
     write_snapshot(journal, &frame);
     if (!frame.failed &&
@@ -247,14 +247,15 @@ static void append_snapshot(cs_journal *journal) {
         journal->snapshot_size = frame.size;
         journal->snapshot_end = journal->size += frame.size;
     }
-    cs_writer_free(&frame);
+    cs_buffer_free(&frame);
 }
 
-int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, cs_error *error) {
+int cs_journal_append(cs_journal *journal, cs_record *record, cs_request_id origin,
+                      cs_error *error) {
     const cs_store *store = &journal->config->store;
     uint8_t record_bytes[CS_RECORD_MAX], frame_bytes[CS_RECORD_MAX + 32];
-    cs_writer encoded = cs_writer_on(record_bytes, sizeof record_bytes);
-    cs_writer frame = cs_writer_on(frame_bytes, sizeof frame_bytes);
+    cs_buffer encoded = cs_buffer_on(record_bytes, sizeof record_bytes);
+    cs_buffer frame = cs_buffer_on(frame_bytes, sizeof frame_bytes);
     cs_record_encode(record, &encoded);
     cs_log_write_record(&frame, cs_written(&encoded), origin);
     if (journal->jammed)

@@ -30,7 +30,7 @@ typedef struct cs_place {
 int cs_journal_open(cs_journal *journal, const cs_hub_config *config, const char *room,
                     uint64_t check_bytes, cs_error *error);
 /* Opens the empty epoch that follows `old`, whose log is archived and stays readable. */
-int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_origin origin,
+int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_request_id origin,
                       cs_error *error);
 /* Opens an epoch that carries on with the room and the clock of `old`, whose log is lost. */
 int cs_journal_rescue(cs_journal *journal, const cs_journal *old, cs_error *error);
@@ -43,7 +43,8 @@ static inline int64_t cs_journal_time(const cs_journal *journal, int64_t now_us)
 }
 
 /* Writes and pushes an admitted record, or does neither. */
-int cs_journal_append(cs_journal *journal, cs_record *record, cs_origin origin, cs_error *error);
+int cs_journal_append(cs_journal *journal, cs_record *record, cs_request_id origin,
+                      cs_error *error);
 
 /* Reads the frame at `*offset` and moves that on; as cs_log_next otherwise. In place of damage it
  * gives the next sound snapshot, which it adds to the log if need be. */

@@ -11,7 +11,7 @@ void cs_presence_changed(cs_hub *hub, cs_venue *venue, uint64_t only_wanting) {
         }
 }
 
-static void write_holds(cs_writer *body, const cs_session *session) {
+static void write_holds(cs_buffer *body, const cs_session *session) {
     for (uint32_t i = 0; i < session->venue->hold_count; i++) {
         const cs_hold *hold = &session->venue->holds[i];
         cs_message item = {.type = CS_HOLD,
@@ -23,7 +23,7 @@ static void write_holds(cs_writer *body, const cs_session *session) {
     }
 }
 
-static void write_peers(cs_writer *body, const cs_venue *venue) {
+static void write_peers(cs_buffer *body, const cs_venue *venue) {
     uint32_t listed = 0;
     for (uint64_t role = CS_ROLE_COUNT; role-- > 0;)
         for (const cs_session *peer = venue->sessions; peer && listed < CS_PEERS_LISTED;
@@ -49,11 +49,11 @@ static void write_room(void *context, const cs_room_info *room) {
 }
 
 void cs_presence_send(cs_session *session) {
-    cs_writer *body = &session->hub->body;
+    cs_buffer *body = &session->hub->body;
     /* It is all about the present, which a viewer under a minimum delay may not see. */
     if (session->grant.min_delay_us)
         return;
-    cs_writer_clear(body);
+    cs_buffer_clear(body);
     write_holds(body, session);
     if (session->wants & CS_WANT_PEERS)
         write_peers(body, session->venue);

@@ -64,7 +64,7 @@ void cs_replica_set_time(cs_hub *hub, const char *room, int64_t origin_us) {
 static int open_empty(cs_hub *hub, const cs_log_header *header, cs_venue **venue, cs_error *error) {
     const cs_store *store = &hub->config.store;
     uint8_t buffer[256];
-    cs_writer start = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer start = cs_buffer_on(buffer, sizeof buffer);
     void *file;
     cs_log_write_header(&start, header);
     int result =

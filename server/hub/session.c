@@ -66,8 +66,8 @@ void cs_session_lost(cs_session *session) {
 
 /* Before there is a channel, or when the client cannot open it. */
 static bool send_bare(cs_session *session, const cs_message *message) {
-    cs_writer *wire = &session->hub->wire;
-    cs_writer_clear(wire);
+    cs_buffer *wire = &session->hub->wire;
+    cs_buffer_clear(wire);
     cs_message_encode(message, wire);
     if (!wire->failed)
         session->transport->send(session->peer, CS_LANE_RELIABLE, cs_written(wire));

@@ -31,7 +31,7 @@ typedef struct cs_desk {
     uint64_t reply_from; /* answers from here on are to be sent */
     int64_t paid_us;     /* when its changes so far are within its rate */
     uint64_t early_seq;
-    cs_writer early; /* requests that came before those that they follow */
+    cs_buffer early; /* requests that came before those that they follow */
     cs_answer answers[CS_REQUEST_WINDOW];
 } cs_desk;
 
@@ -69,7 +69,7 @@ typedef struct cs_batch {
     int64_t first_commit_us, last_commit_us;
     int64_t next_commit_us; /* of what comes after `to`, or CS_NEVER */
     bool full, gap;         /* gap: next is a snapshot, not the next revision */
-    cs_writer body;
+    cs_buffer body;
 } cs_batch;
 
 /* The last snapshot sent, which serves a crowd that joins at once. */
@@ -78,7 +78,7 @@ typedef struct cs_greeting {
     uint64_t log_size;
     int64_t play_us, until_us; /* no record takes effect in between */
     int64_t min_delay_us;
-    cs_writer snapshot;
+    cs_buffer snapshot;
 } cs_greeting;
 
 struct cs_venue {
@@ -108,7 +108,7 @@ struct cs_hub {
     int64_t due_us, sweep_us, swept_unix_us;
     int64_t quiet_until_us; /* faults are only counted until then */
     uint64_t untold_faults;
-    cs_writer plain, wire, incoming, body;
+    cs_buffer plain, wire, incoming, body;
 };
 
 /* hub.c */
@@ -131,7 +131,7 @@ cs_venue *cs_venue_find_ended(const cs_hub *hub, const char *room, uint64_t epoc
 int cs_venue_load(cs_hub *hub, const char *room, cs_venue **venue, cs_error *error);
 /* The same within the limit on rooms, plus `spare`, for which it may free empty venues. */
 int cs_venue_get(cs_hub *hub, const char *room, uint32_t spare, cs_venue **venue, cs_error *error);
-int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error);
+int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_request_id origin, cs_error *error);
 /* Moves each room whose log has been taken from under it to a new one, as a reset would but with
  * its state. It looks at each twice a second. */
 void cs_venues_check(cs_hub *hub);
@@ -172,7 +172,7 @@ void cs_desk_free(cs_desk *desk);
 /* commit.c: the one path of every change. */
 /* False for a request that only takes or ends a hold. */
 bool cs_request_is_stored(const cs_record *request);
-int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_origin origin,
+int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
               cs_record *request, cs_receipt *receipt, cs_error *error);
 
 /* relay.c */

@@ -10,8 +10,8 @@
 
 static void free_venue(cs_venue *venue) {
     cs_journal_close(&venue->journal);
-    cs_writer_free(&venue->batch.body);
-    cs_writer_free(&venue->greeting.snapshot);
+    cs_buffer_free(&venue->batch.body);
+    cs_buffer_free(&venue->greeting.snapshot);
     free(venue->holds);
     free(venue);
 }
@@ -95,7 +95,7 @@ static void end_venue(cs_hub *hub, cs_venue *venue) {
     cs_venue_wake(hub, venue, hub->now_us);
 }
 
-int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_origin origin, cs_error *error) {
+int cs_venue_reset(cs_hub *hub, cs_venue *venue, cs_request_id origin, cs_error *error) {
     cs_venue *made = calloc(1, sizeof *made);
     if (!made)
         return cs_fail_memory(error);

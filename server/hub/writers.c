@@ -29,7 +29,7 @@ int cs_writers_reserve(cs_writers *writers) {
     return CS_OK;
 }
 
-void cs_writers_note(cs_writers *writers, cs_origin origin, cs_receipt receipt) {
+void cs_writers_note(cs_writers *writers, cs_request_id origin, cs_receipt receipt) {
     if (!origin.writer)
         return;
     const cs_writer_entry *known = cs_writers_find(writers, origin.writer);
@@ -44,14 +44,14 @@ void cs_writers_note(cs_writers *writers, cs_origin origin, cs_receipt receipt) 
     writers->entries[writers->count++] = entry;
 }
 
-void cs_writers_encode(const cs_writers *writers, cs_writer *writer) {
+void cs_writers_encode(const cs_writers *writers, cs_buffer *out) {
     for (uint32_t i = 0; i < writers->count; i++) {
         const cs_writer_entry *entry = &writers->entries[i];
-        cs_write_varint(writer, entry->writer);
-        cs_write_varint(writer, entry->seq);
-        cs_write_varint(writer, entry->applied);
-        cs_write_varint(writer, entry->last.rev);
-        cs_write_varint(writer, (uint64_t)entry->last.time_us);
+        cs_write_varint(out, entry->writer);
+        cs_write_varint(out, entry->seq);
+        cs_write_varint(out, entry->applied);
+        cs_write_varint(out, entry->last.rev);
+        cs_write_varint(out, (uint64_t)entry->last.time_us);
     }
 }
 

@@ -23,9 +23,9 @@ void cs_writers_free(cs_writers *writers);
 const cs_writer_entry *cs_writers_find(const cs_writers *writers, uint64_t writer);
 /* After this succeeds, the next cs_writers_note cannot fail. */
 int cs_writers_reserve(cs_writers *writers);
-void cs_writers_note(cs_writers *writers, cs_origin origin, cs_receipt receipt);
+void cs_writers_note(cs_writers *writers, cs_request_id origin, cs_receipt receipt);
 
-void cs_writers_encode(const cs_writers *writers, cs_writer *writer);
+void cs_writers_encode(const cs_writers *writers, cs_buffer *out);
 int cs_writers_decode(cs_bytes bytes, cs_writers *writers);
 
 #endif

@@ -4,20 +4,20 @@
 
 #define HISTORY_US (CS_DELAY_MAX + 5 * CS_SECOND)
 
-static bool read_span(const cs_log *log, uint64_t offset, size_t size, cs_writer *body) {
-    cs_writer_clear(body);
+static bool read_span(const cs_log *log, uint64_t offset, size_t size, cs_buffer *body) {
+    cs_buffer_clear(body);
     return !size ||
            (cs_write_space(body, size) &&
             log->source.read(log->source.context, offset, body->data, size) == (int64_t)size);
 }
 
 bool cs_log_holds_parcel(cs_log *log, const cs_parcel *parcel) {
-    cs_writer own = {0};
+    cs_buffer own = {0};
     bool same = parcel->epoch == log->header.epoch &&
                 parcel->frame_end <= log->source.size(log->source.context) &&
                 read_span(log, parcel->offset, parcel->body.size, &own) &&
                 (!own.size || memcmp(own.data, parcel->body.data, own.size) == 0);
-    cs_writer_free(&own);
+    cs_buffer_free(&own);
     return same;
 }
 
@@ -75,7 +75,7 @@ static int span_past_damage(cs_log *log, cs_parcel *parcel, cs_error *error) {
 }
 
 int cs_parcel_cut(cs_log *log, const cs_parcel *last, int64_t unix_us, cs_parcel *parcel,
-                  cs_writer *body, cs_error *error) {
+                  cs_buffer *body, cs_error *error) {
     *parcel =
         (cs_parcel){.epoch = log->header.epoch, .created_unix_us = log->header.created_unix_us};
     int result =

@@ -11,6 +11,6 @@ bool cs_log_holds_parcel(cs_log *log, const cs_parcel *parcel);
  * A first one starts far enough before `unix_us` for the longest delay. It fills in all but `seq`
  * and `run`; the body points into `body`. */
 int cs_parcel_cut(cs_log *log, const cs_parcel *last, int64_t unix_us, cs_parcel *parcel,
-                  cs_writer *body, cs_error *error);
+                  cs_buffer *body, cs_error *error);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct inlet {
     uintptr_t token;  /* of the subscription; 0 if a new one is needed */
     uint64_t run;     /* of the hub's log, or 0 */
     cs_parcel last;   /* with no body; zero if the place in the stream is lost */
-    cs_writer frames; /* the start of a frame whose rest is to come */
+    cs_buffer frames; /* the start of a frame whose rest is to come */
     cs_clock clock;   /* of origin time */
     /* Joiners wait until the copy has what the origin had; or, if that is silent, the stream. */
     bool behind, surveyed;
@@ -101,7 +101,7 @@ static void lose_place(inlet *in) {
     in->last = (cs_parcel){0};
     in->token = 0;
     in->stalls = 0;
-    cs_writer_free(&in->frames);
+    cs_buffer_free(&in->frames);
 }
 
 /* Parcels ---------------------------------------------------------------------------------------*/
@@ -131,14 +131,14 @@ static int take_body(const edge *self, inlet *in, const cs_parcel *parcel, cs_er
     if (!whole)
         return CS_OK;
     int result = append_frames(self, in, cs_written(&in->frames), error);
-    cs_writer_free(&in->frames);
+    cs_buffer_free(&in->frames);
     return result;
 }
 
 /* In the run that the hub already has, it drops the revisions that it is given again. */
 static int open_run(const edge *self, inlet *in, const cs_parcel *parcel, cs_error *error) {
     cs_log_header header = {.epoch = parcel->epoch, .created_unix_us = parcel->created_unix_us};
-    cs_writer_free(&in->frames);
+    cs_buffer_free(&in->frames);
     if (parcel->run == in->run)
         return CS_OK;
     if (cs_relay_standing(self->nats->hub, in->room).epoch == parcel->epoch) {
@@ -402,7 +402,7 @@ static void drop(edge *self, inlet *in) {
     set_due(self, in, false);
     self->nats->metrics->rooms_behind -= in->behind;
     cs_nats_unsubscribe(self->nats, &in->subscription);
-    cs_writer_free(&in->frames);
+    cs_buffer_free(&in->frames);
     LIST_REMOVE(in, link);
     free(in);
 }

@@ -59,7 +59,7 @@ typedef struct errand {
     jsErrCode code;
     cs_parcel parcel;
     uint64_t after_seq;
-    cs_writer encoded;
+    cs_buffer encoded;
     natsMsg *message;
     natsSubscription *probes;
     bool subscribe, rival;
@@ -214,7 +214,7 @@ static void finish(errand *task) {
     self->busy--;
     enqueue(task->outlet, failed ? &self->failed : &self->changed);
     libnats.natsMsg_Destroy(task->message);
-    cs_writer_free(&task->encoded);
+    cs_buffer_free(&task->encoded);
     free(task);
 }
 
@@ -318,7 +318,7 @@ static int publish(origin *self, outlet *out, cs_parcel *parcel, cs_error *error
     }
     cs_parcel_encode(parcel, &task->encoded);
     if (task->encoded.failed) {
-        cs_writer_free(&task->encoded);
+        cs_buffer_free(&task->encoded);
         free(task);
         return cs_fail_memory(error);
     }
@@ -335,13 +335,13 @@ static int advance(origin *self, outlet *out, cs_log *log, cs_error *error) {
     if (!out->known)
         return enquire(self, out, error);
     bool continues = out->continues && out->last.epoch == log->header.epoch;
-    cs_writer body = {0};
+    cs_buffer body = {0};
     cs_parcel parcel;
     int result = cs_parcel_cut(log, continues ? &out->last : NULL, config->unix_us(config->context),
                                &parcel, &body, error);
     if (result > 0)
         result = publish(self, out, &parcel, error);
-    cs_writer_free(&body);
+    cs_buffer_free(&body);
     return result;
 }
 
@@ -396,7 +396,7 @@ typedef struct answer {
 static void answer_off_the_loop(cs_job *job) {
     const answer *self = (answer *)job;
     uint8_t buffer[64];
-    cs_writer body = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer body = cs_buffer_on(buffer, sizeof buffer);
     cs_standing_encode(&self->standing, &body);
     libnats.natsConnection_Publish(self->nats->connection, libnats.natsMsg_GetReply(self->probe),
                                    body.data, (int)body.size);

@@ -37,19 +37,19 @@ bool cs_room_of_subject(const char *subject, char room[CS_NAME_SIZE]) {
     return dot && cs_name_unescape(dot + 1, strlen(dot + 1), room);
 }
 
-void cs_parcel_encode(const cs_parcel *parcel, cs_writer *writer) {
-    cs_write_varint(writer, VERSION);
-    cs_put_number(writer, TAG_RUN, parcel->run);
-    cs_put_number(writer, TAG_EPOCH, parcel->epoch);
-    cs_put_number(writer, TAG_CREATED, (uint64_t)parcel->created_unix_us);
-    cs_put_number(writer, TAG_OFFSET, parcel->offset);
-    cs_put_number(writer, TAG_FRAME_END, parcel->frame_end);
-    cs_put_number(writer, TAG_OPENS, parcel->opens);
-    cs_put_number(writer, TAG_COMMIT, (uint64_t)parcel->commit_us);
-    cs_put_number(writer, TAG_START, parcel->start);
-    cs_put_number(writer, TAG_NEXT_START, parcel->next_start);
-    cs_put_number(writer, TAG_NEXT_START_TIME, (uint64_t)parcel->next_start_us);
-    cs_put_bytes(writer, TAG_BODY, parcel->body);
+void cs_parcel_encode(const cs_parcel *parcel, cs_buffer *out) {
+    cs_write_varint(out, VERSION);
+    cs_put_number(out, TAG_RUN, parcel->run);
+    cs_put_number(out, TAG_EPOCH, parcel->epoch);
+    cs_put_number(out, TAG_CREATED, (uint64_t)parcel->created_unix_us);
+    cs_put_number(out, TAG_OFFSET, parcel->offset);
+    cs_put_number(out, TAG_FRAME_END, parcel->frame_end);
+    cs_put_number(out, TAG_OPENS, parcel->opens);
+    cs_put_number(out, TAG_COMMIT, (uint64_t)parcel->commit_us);
+    cs_put_number(out, TAG_START, parcel->start);
+    cs_put_number(out, TAG_NEXT_START, parcel->next_start);
+    cs_put_number(out, TAG_NEXT_START_TIME, (uint64_t)parcel->next_start_us);
+    cs_put_bytes(out, TAG_BODY, parcel->body);
 }
 
 static bool read_fields(cs_bytes bytes, int64_t numbers[TAG_END], cs_bytes *body) {
@@ -86,11 +86,11 @@ bool cs_parcel_decode(cs_bytes bytes, uint64_t seq, cs_parcel *parcel) {
     return true;
 }
 
-void cs_standing_encode(const cs_standing *standing, cs_writer *writer) {
-    cs_write_varint(writer, VERSION);
-    cs_put_number(writer, TAG_EPOCH, standing->epoch);
-    cs_put_number(writer, TAG_REV, standing->rev);
-    cs_put_number(writer, TAG_ORIGIN_TIME, (uint64_t)standing->origin_us);
+void cs_standing_encode(const cs_standing *standing, cs_buffer *out) {
+    cs_write_varint(out, VERSION);
+    cs_put_number(out, TAG_EPOCH, standing->epoch);
+    cs_put_number(out, TAG_REV, standing->rev);
+    cs_put_number(out, TAG_ORIGIN_TIME, (uint64_t)standing->origin_us);
 }
 
 bool cs_standing_decode(cs_bytes bytes, cs_standing *standing) {

@@ -35,7 +35,7 @@ typedef struct cs_parcel {
 cs_subject_name cs_subject_of_room(const char *prefix, const char *room);
 bool cs_room_of_subject(const char *subject, char room[CS_NAME_SIZE]);
 
-void cs_parcel_encode(const cs_parcel *parcel, cs_writer *writer);
+void cs_parcel_encode(const cs_parcel *parcel, cs_buffer *out);
 /* The body points into `bytes`. On failure the parcel has only `seq`. */
 bool cs_parcel_decode(cs_bytes bytes, uint64_t seq, cs_parcel *parcel);
 
@@ -44,7 +44,7 @@ static inline uint64_t cs_parcel_start(const cs_parcel *parcel) {
 }
 
 /* The answer to a probe. */
-void cs_standing_encode(const cs_standing *standing, cs_writer *writer);
+void cs_standing_encode(const cs_standing *standing, cs_buffer *out);
 bool cs_standing_decode(cs_bytes bytes, cs_standing *standing);
 
 #endif

@@ -65,11 +65,11 @@ static const char *const exporters[][2] = {
 };
 
 /* In units of `unit` metres, with one frame in which the hips are turned by `turn` degrees. */
-static const char *write_figure(cs_writer *text, size_t exporter, double unit, bool z_up,
+static const char *write_figure(cs_buffer *text, size_t exporter, double unit, bool z_up,
                                 int turn) {
     const char *names = exporters[exporter][1];
     char line[256];
-    cs_writer_clear(text);
+    cs_buffer_clear(text);
     append(text, "HIERARCHY\n");
     for (size_t i = 0; i < JOINTS; i++, names += strcspn(names, ",") + (i < JOINTS)) {
         const double *offset = figure[i].offset;
@@ -106,31 +106,31 @@ static void assert_turned_figure(const char *text, bool z_up) {
 }
 
 TEST(bones_are_found_by_the_names_of_each_exporter) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     for (size_t i = 0; i < sizeof exporters / sizeof *exporters; i++)
         assert_turned_figure(write_figure(&text, i, 1, false, 90), false);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
 }
 
 TEST(the_unit_is_guessed_from_the_skeleton) {
     static const double units[] = {0.01, 0.001, 0.0254, 0.056444, 0.1};
-    cs_writer text = {0};
+    cs_buffer text = {0};
     for (size_t i = 0; i < sizeof units / sizeof *units; i++)
         assert_turned_figure(write_figure(&text, 0, units[i], false, 90), false);
     assert_near(player_in(write_figure(&text, 0, 7, false, 0), (cs_bvh_options){0}, 0).height, 1.7,
                 1e-9);
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
 }
 
 TEST(z_up_is_read_on_request_and_suspected_otherwise) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     assert_turned_figure(write_figure(&text, 5, 0.01, true, 90), true);
     for (int z_up = 0; z_up < 2; z_up++) {
         cs_clip clip = read_clip(string_in(&text), (cs_bvh_options){.z_up = z_up});
         assert_int_equal(clip.lying_down, !z_up);
         cs_motion_free(&clip.motion);
     }
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
 }
 
 #define STICK(hips, head, frames)                                                                  \
@@ -190,12 +190,12 @@ TEST(a_bad_clip_is_refused_with_its_line_and_cause) {
 }
 
 TEST(a_skeleton_deeper_than_the_limit_is_refused) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     append(&text, "HIERARCHY ROOT a {\n");
     for (int i = 0; i < 100000; i++)
         append(&text, "JOINT a {\n");
     assert_fails(string_in(&text), CS_BVH_DEPTH_MAX + 1, "limit of 256");
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
 }
 
 int main(void) {

@@ -19,7 +19,7 @@ static cs_bytes unquoted(const char *text) {
 }
 
 static void assert_prints(const char *cue, const char *expected) {
-    cs_writer out = {0}, wanted = {0};
+    cs_buffer out = {0}, wanted = {0};
     cs_error error = {0};
     if (cs_cue_read(unquoted(cue), NULL, &record, NULL, &error))
         fail_msg("%s: %s", cue, error.text);
@@ -28,8 +28,8 @@ static void assert_prints(const char *cue, const char *expected) {
     cs_write_raw(&wanted, unquoted(expected).data, strlen(expected) - 1);
     append(&wanted, ",\"rev\":0,\"by\":\"\"}\n");
     assert_string_equal(string_in(&out), string_in(&wanted));
-    cs_writer_free(&out);
-    cs_writer_free(&wanted);
+    cs_buffer_free(&out);
+    cs_buffer_free(&wanted);
 }
 
 TEST(every_kind_of_cue_prints_as_it_was_written) {
@@ -125,14 +125,14 @@ TEST(a_bad_cue_is_refused_with_its_cause) {
 }
 
 TEST(a_record_of_an_unknown_kind_prints_nothing) {
-    cs_writer out = {0};
+    cs_buffer out = {0};
     cs_record_init(&record, 20);
     cs_json_print_cue(&record, false, &out);
     assert_true(out.size == 0 && !out.failed);
 }
 
 TEST(the_table_has_a_row_for_each_parameter) {
-    cs_writer out = {0};
+    cs_buffer out = {0};
     cs_json_print_params(&out);
     json_object *rows = json_tokener_parse(string_in(&out));
     assert_int_equal(json_object_array_length(rows), CS_PARAM_END - 1);
@@ -140,11 +140,11 @@ TEST(the_table_has_a_row_for_each_parameter) {
         string_in(&out),
         "\"name\":\"distance\",\"type\":\"number\",\"default\":2.5,\"min\":0,\"max\":10000");
     json_object_put(rows);
-    cs_writer_free(&out);
+    cs_buffer_free(&out);
 }
 
 static void assert_sheet_fails(cs_bytes text, size_t line, const char *cause) {
-    cs_writer log = {0};
+    cs_buffer log = {0};
     cs_fault fault;
     assert_true(cs_sheet_read(text, &log, &fault) < 0);
     assert_contains(fault.error.text, cause);
@@ -161,12 +161,12 @@ TEST(a_fault_in_a_sheet_has_the_line_that_it_was_written_on) {
 }
 
 TEST(a_line_over_the_limit_is_refused) {
-    cs_writer text = {0};
+    cs_buffer text = {0};
     uint8_t *line = cs_write_space(&text, CS_LINE_MAX + 1);
     require(line);
     memset(line, '{', text.size);
     assert_sheet_fails(cs_written(&text), 1, "the limit is 1048576");
-    cs_writer_free(&text);
+    cs_buffer_free(&text);
 }
 
 int main(void) {

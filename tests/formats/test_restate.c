@@ -47,9 +47,9 @@ static void random_request(uint64_t *seed, const cs_room *room) {
 
 /* Makes changes until `end_us`, and prints each if `cues` is given. */
 static void direct(uint64_t *seed, cs_room *room, int64_t start_us, int64_t end_us,
-                   cs_writer *cues) {
+                   cs_buffer *cues) {
     for (int64_t now = start_us; now < end_us; now += (int64_t)(random_bits(seed) % 1000000)) {
-        cs_writer encoded = {0};
+        cs_buffer encoded = {0};
         random_request(seed, room);
         if (cs_room_admit(room, &record, now, NULL))
             continue;
@@ -57,7 +57,7 @@ static void direct(uint64_t *seed, cs_room *room, int64_t start_us, int64_t end_
         require(!cs_room_push(room, cs_written(&encoded), &record, NULL));
         if (cues)
             cs_json_print_cue(&record, false, cues);
-        cs_writer_free(&encoded);
+        cs_buffer_free(&encoded);
     }
     cs_room_advance(room, end_us);
 }
@@ -88,8 +88,8 @@ static double share_of(const cs_room *room, const char *camera, double time_us) 
     return share;
 }
 
-static void assert_sheet_gives(const cs_writer *cues, const cs_room *wanted, int64_t time_us) {
-    cs_writer made = {0};
+static void assert_sheet_gives(const cs_buffer *cues, const cs_room *wanted, int64_t time_us) {
+    cs_buffer made = {0};
     cs_room got = {0};
     cs_fault fault;
     cs_log log;
@@ -109,14 +109,14 @@ static void assert_sheet_gives(const cs_writer *cues, const cs_room *wanted, int
     }
     cs_log_close(&log);
     cs_room_free(&got);
-    cs_writer_free(&made);
+    cs_buffer_free(&made);
 }
 
 static void check_printed_from(int64_t join_us) {
     for (uint64_t run = 0; run < 400; run++) {
         uint64_t seed = run;
         cs_room room = {0};
-        cs_writer cues = {0};
+        cs_buffer cues = {0};
         direct(&seed, &room, 0, join_us, NULL);
         cs_json_print_snapshot(&room, join_us, &cues);
         for (int64_t now = join_us; now < join_us + 6 * CS_SECOND; now += CS_SECOND) {
@@ -124,7 +124,7 @@ static void check_printed_from(int64_t join_us) {
             direct(&seed, &room, now + 1, now + CS_SECOND, &cues);
         }
         cs_room_free(&room);
-        cs_writer_free(&cues);
+        cs_buffer_free(&cues);
     }
 }
 
@@ -141,7 +141,7 @@ TEST(a_rebased_room_is_told_from_now_and_starts_where_it_had_got_to) {
     for (uint64_t run = 0; run < 400; run++) {
         uint64_t seed = run;
         cs_room room = {0}, rebased = {0}, told = {0};
-        cs_writer records = {0};
+        cs_buffer records = {0};
         direct(&seed, &room, 0, now_us, NULL);
         require(!cs_room_copy(&rebased, &room));
         cs_restate_rebase(&rebased, now_us);
@@ -157,7 +157,7 @@ TEST(a_rebased_room_is_told_from_now_and_starts_where_it_had_got_to) {
         cs_room_free(&room);
         cs_room_free(&rebased);
         cs_room_free(&told);
-        cs_writer_free(&records);
+        cs_buffer_free(&records);
     }
 }
 

@@ -10,11 +10,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const fuzz_target *target;
 
 static void write_sample(const char *path) {
-    cs_writer sample = {0};
+    cs_buffer sample = {0};
     FILE *file = fopen(path, "wb");
     target->sample(&sample);
     promise(file && fwrite(sample.data, sample.size, 1, file) == 1 && fclose(file) == 0);
-    cs_writer_free(&sample);
+    cs_buffer_free(&sample);
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments) {

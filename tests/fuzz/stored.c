@@ -6,7 +6,7 @@
 
 static int run_snapshot(cs_bytes input) {
     cs_room room = {0};
-    cs_writer log = {0}, cues = {0};
+    cs_buffer log = {0}, cues = {0};
     int result = cs_snapshot_decode(input, &room, NULL);
     if (result)
         return result;
@@ -16,12 +16,12 @@ static int run_snapshot(cs_bytes input) {
     result = log.failed ? CS_E_MEMORY : fuzz_replay(cs_written(&log));
     promise(result == CS_OK || result == CS_E_MEMORY);
     cs_room_free(&room);
-    cs_writer_free(&log);
-    cs_writer_free(&cues);
+    cs_buffer_free(&log);
+    cs_buffer_free(&cues);
     return result;
 }
 
-static void sample_snapshot(cs_writer *out) {
+static void sample_snapshot(cs_buffer *out) {
     script *show = random_show(6, 40, 0.04);
     cs_snapshot_encode(&show->room, out);
     script_close(show);
@@ -33,11 +33,11 @@ const fuzz_target fuzz_snapshot = {"snapshot", run_snapshot, sample_snapshot};
 static void mend_checks(uint8_t *log, size_t size) {
     for (size_t at = CS_LOG_MAGIC_SIZE; at + 10 <= size;) {
         size_t framed = 6 + (log[at] | log[at + 1] << 8 | (size_t)log[at + 2] << 16);
-        cs_writer check = cs_writer_on(log + at + 4, 2);
+        cs_buffer check = cs_buffer_on(log + at + 4, 2);
         cs_write_fixed(&check, cs_crc32c((cs_bytes){log + at, 4}), 2);
         if (at + framed + 4 > size)
             break;
-        check = cs_writer_on(log + at + framed, 4);
+        check = cs_buffer_on(log + at + framed, 4);
         cs_write_fixed(&check, cs_crc32c((cs_bytes){log + at, framed}), 4);
         at += framed + 4;
     }
@@ -66,16 +66,16 @@ static int recover(cs_bytes log) {
 }
 
 static int run_log(cs_bytes input) {
-    cs_writer mended = {0};
+    cs_buffer mended = {0};
     cs_write_raw(&mended, input.data, input.size);
     mend_checks(mended.data, mended.size);
     int results[] = {fuzz_replay(input), recover(input), fuzz_replay(cs_written(&mended)),
                      recover(cs_written(&mended))};
-    cs_writer_free(&mended);
+    cs_buffer_free(&mended);
     return results[0] ? results[0] : results[1];
 }
 
-static void sample_log(cs_writer *out) {
+static void sample_log(cs_buffer *out) {
     script *show = random_show(7, 8, 0.2);
     cs_log_write_snapshot(&show->log, &show->room, (cs_bytes){(const uint8_t *)"\1\2\3\4\5", 5});
     blend(show, 5, "a", "target=1 mode=chase fit=move", 1, CS_EASE_IN);
@@ -109,7 +109,7 @@ static int run_token(cs_bytes input) {
     return CS_OK;
 }
 
-static void sample_token(cs_writer *out) {
+static void sample_token(cs_buffer *out) {
     char token[CS_TOKEN_TEXT];
     cs_keys keys;
     promise(!cs_keys_parse((cs_bytes){(const uint8_t *)KEY, sizeof KEY - 1}, &keys, NULL) &&

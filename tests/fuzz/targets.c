@@ -61,16 +61,16 @@ int fuzz_replay(cs_bytes log) {
     return result;
 }
 
-void fuzz_script_add(cs_writer *script, uint8_t how, const cs_message *message) {
+void fuzz_script_add(cs_buffer *script, uint8_t how, const cs_message *message) {
     cs_write_raw(script, &how, 1);
     cs_item_write(script, message);
 }
 
-cs_writer fuzz_script_wire(cs_bytes message, int lane, uint16_t *counter) {
+cs_buffer fuzz_script_wire(cs_bytes message, int lane, uint16_t *counter) {
     size_t size = message.size + (lane == CS_LANE_FAST ? 2 : 0);
     /* Of the exact size, so that a sanitizer sees a read past the end. */
     uint8_t *exact = size ? malloc(size) : NULL;
-    cs_writer wire = {.data = exact, .capacity = exact ? size : 0, .failed = !exact};
+    cs_buffer wire = {.data = exact, .capacity = exact ? size : 0, .failed = !exact};
     if (lane == CS_LANE_FAST)
         cs_write_fixed(&wire, ++*counter, 2);
     cs_write_raw(&wire, message.data, message.size);

@@ -12,7 +12,7 @@ typedef struct fuzz_target {
     const char *name;
     /* CS_OK if it made use of the input to its end; aborts if a promise is broken. */
     int (*run)(cs_bytes input);
-    void (*sample)(cs_writer *sample);
+    void (*sample)(cs_buffer *sample);
 } fuzz_target;
 
 /* Ends with NULL. */
@@ -35,7 +35,7 @@ typedef struct fuzz_world {
     cs_hub *hub;
     int64_t now_us;
     uint8_t noise;
-    cs_writer files[8]; /* the room's log is the last one made */
+    cs_buffer files[8]; /* the room's log is the last one made */
     size_t file_count;
 } fuzz_world;
 
@@ -45,8 +45,8 @@ int fuzz_world_open(fuzz_world *world, cs_bytes log);
 void fuzz_world_close(fuzz_world *world);
 
 /* A script of messages: each is a byte of `how`, then a blob. */
-void fuzz_script_add(cs_writer *script, uint8_t how, const cs_message *message);
+void fuzz_script_add(cs_buffer *script, uint8_t how, const cs_message *message);
 /* The message as its lane carries it, with the next counter on the fast one. Free it. */
-cs_writer fuzz_script_wire(cs_bytes message, int lane, uint16_t *counter);
+cs_buffer fuzz_script_wire(cs_bytes message, int lane, uint16_t *counter);
 
 #endif

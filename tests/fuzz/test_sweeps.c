@@ -30,7 +30,7 @@ static bool is_typed(const fuzz_target *target) {
 
 TEST(a_sample_is_taken_whole_and_survived_when_cut_at_any_byte) {
     for (const fuzz_target *const *target = fuzz_targets; *target; target++) {
-        cs_writer sample = {0};
+        cs_buffer sample = {0};
         size_t refused = 0;
         (*target)->sample(&sample);
         for (size_t size = 1; size < sample.size; size++) {
@@ -45,14 +45,14 @@ TEST(a_sample_is_taken_whole_and_survived_when_cut_at_any_byte) {
         print_message("%s: %zu of %zu cuts refused\n", (*target)->name, refused, sample.size - 1);
         assert_true(refused > sample.size / 2);
         assert_int_equal((*target)->run(cs_written(&sample)), CS_OK);
-        cs_writer_free(&sample);
+        cs_buffer_free(&sample);
     }
 }
 
 /* A reader of typed files allocates only what it needs; the others may do without, or try again. */
 TEST(each_failed_allocation_is_survived_and_a_reader_reports_it) {
     for (const fuzz_target *const *target = fuzz_targets; *target; target++) {
-        cs_writer sample = {0};
+        cs_buffer sample = {0};
         long sound = 0, reported = 0;
         (*target)->sample(&sample);
         for (bool failed = true; failed; sound++) {
@@ -66,7 +66,7 @@ TEST(each_failed_allocation_is_survived_and_a_reader_reports_it) {
         }
         print_message("%s: %ld allocations failed in turn\n", (*target)->name, sound - 1);
         assert_true(reported > 0 || sound == 1);
-        cs_writer_free(&sample);
+        cs_buffer_free(&sample);
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct {
     bool connecting, waiting;
     int lane;
     uint16_t counter;
-    cs_writer wire;
+    cs_buffer wire;
 } scripted;
 
 static int64_t now_us(void *context) {
@@ -100,7 +100,7 @@ static int run(cs_bytes input) {
         int framed = fuzz_frame(client, (double)step_us / CS_SECOND);
         result = result ? result : framed;
         act(client, how >> 1 & 7, (double)(reader.end - reader.at));
-        cs_writer_free(&wire.wire);
+        cs_buffer_free(&wire.wire);
     }
     if (!result && !camsync_get_status(client, &status) &&
         (reader.failed || status.state != CAMSYNC_STATE_LIVE || !status.rev))
@@ -109,19 +109,19 @@ static int run(cs_bytes input) {
     return result;
 }
 
-static void add_items(cs_writer *out, uint8_t how, uint32_t type, const cs_message *items,
+static void add_items(cs_buffer *out, uint8_t how, uint32_t type, const cs_message *items,
                       size_t count) {
-    cs_writer body = {0};
+    cs_buffer body = {0};
     for (size_t i = 0; i < count; i++)
         cs_item_write(&body, &items[i]);
     fuzz_script_add(out, how, &(cs_message){.type = type, .body = cs_written(&body)});
-    cs_writer_free(&body);
+    cs_buffer_free(&body);
 }
 
-static void add_records(cs_writer *out, script *show) {
+static void add_records(cs_buffer *out, script *show) {
     uint64_t seed = 9;
     for (uint8_t i = 0; i < 12; i++) {
-        cs_writer body = {0};
+        cs_buffer body = {0};
         random_draft(show, &seed);
         if (try_commit(show, 2 + i * 0.01))
             continue;
@@ -129,13 +129,13 @@ static void add_records(cs_writer *out, script *show) {
         cs_put_close(&body, 0);
         fuzz_script_add(out, (uint8_t)(0x61 | i % 7 << 1),
                         &(cs_message){.type = CS_RECORDS, .stream = 1, .body = cs_written(&body)});
-        cs_writer_free(&body);
+        cs_buffer_free(&body);
     }
 }
 
-static void sample(cs_writer *out) {
+static void sample(cs_buffer *out) {
     script *show = random_show(8, 6, 0.1);
-    cs_writer snapshot = {0};
+    cs_buffer snapshot = {0};
     cs_snapshot_encode(&show->room, &snapshot);
     fuzz_script_add(out, 0, &(cs_message){.type = CS_CHALLENGE, .version = 1});
     fuzz_script_add(out, 0,
@@ -158,7 +158,7 @@ static void sample(cs_writer *out) {
                   {.type = CS_RESULT, .seq = 1, .rev = 8, .time_us = us(2.1)},
                   {.type = CS_RESULT, .seq = 2, .code = 7, .text = {(const uint8_t *)"no", 2}}},
               2);
-    cs_writer_free(&snapshot);
+    cs_buffer_free(&snapshot);
     script_close(show);
 }
 

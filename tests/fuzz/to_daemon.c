@@ -28,9 +28,9 @@ static void deliver(fuzz_world *world, peer *from, uint64_t how, cs_bytes messag
     static const cs_transport transport = {.send = send_message, .backlog = backlog, .drop = drop};
     if (!from->session && !(from->session = cs_hub_accept(world->hub, &transport, from)))
         return;
-    cs_writer wire = fuzz_script_wire(message, (int)(how & 1), &from->counter);
+    cs_buffer wire = fuzz_script_wire(message, (int)(how & 1), &from->counter);
     cs_session_receive(from->session, (int)(how & 1), cs_written(&wire));
-    cs_writer_free(&wire);
+    cs_buffer_free(&wire);
     if (how & 8 && from->session) {
         cs_session_lost(from->session);
         drop(from);
@@ -59,7 +59,7 @@ static int run(cs_bytes input) {
     return result;
 }
 
-static void add_join(cs_writer *out, uint8_t client, uint64_t flags, int64_t delay_us) {
+static void add_join(cs_buffer *out, uint8_t client, uint64_t flags, int64_t delay_us) {
     fuzz_script_add(out, client << 1, &(cs_message){.type = CS_HELLO, .version = 1, .oldest = 1});
     fuzz_script_add(out, client << 1,
                     &(cs_message){.type = CS_JOIN,
@@ -72,16 +72,16 @@ static void add_join(cs_writer *out, uint8_t client, uint64_t flags, int64_t del
     fuzz_script_add(out, client << 1 | 1, &(cs_message){.type = CS_ACK, .stream = 1, .probe = 1});
 }
 
-static void add_request(cs_writer *out, uint64_t *seq, const cs_record *request) {
-    cs_writer body = {0};
+static void add_request(cs_buffer *out, uint64_t *seq, const cs_record *request) {
+    cs_buffer body = {0};
     cs_record_encode(request, &body);
     cs_put_close(&body, 0);
     fuzz_script_add(out, 0x61,
                     &(cs_message){.type = CS_REQUESTS, .seq = ++*seq, .body = cs_written(&body)});
-    cs_writer_free(&body);
+    cs_buffer_free(&body);
 }
 
-static void sample(cs_writer *out) {
+static void sample(cs_buffer *out) {
     script *show = script_open();
     uint64_t seed = 4, seq = 0;
     add_join(out, 0, CS_WANT_PEERS, 0);

@@ -13,18 +13,18 @@ static int refused(int result, const cs_fault *fault) {
 }
 
 static int run_cues(cs_bytes input) {
-    cs_writer log = {0};
+    cs_buffer log = {0};
     cs_fault fault = {0};
     int result = cs_sheet_read(input, &log, &fault);
     if (result)
         return refused(result, &fault);
     result = fuzz_replay(cs_written(&log));
     promise(result == CS_OK || result == CS_E_MEMORY);
-    cs_writer_free(&log);
+    cs_buffer_free(&log);
     return result;
 }
 
-static void sample_cues(cs_writer *out) {
+static void sample_cues(cs_buffer *out) {
     static const char text[] =
         "\xef\xbb\xbf{\"t\":0,\"camera\":\"m\\u00e9\",\"set\":{\"group\":[1,\"2\"],\"anchor\":"
         "[0,1e0,0],\"fit\":\"Zoom\",\"rail\":\"r\",\"rail_follow\":true,\"target\":null}}\r\n"
@@ -64,7 +64,7 @@ static int run_track(cs_bytes input) {
     return CS_OK;
 }
 
-static void sample_track(cs_writer *out) {
+static void sample_track(cs_buffer *out) {
     static const char text[] =
         "{\"t\":0,\"player\":2,\"head\":[0,1.6,0],\"facing\":90,\"height\":1.8}\n"
         "{\"t\":4,\"player\":\"1\",\"root\":[5,0,0],\"warp\":true}\n"
@@ -86,7 +86,7 @@ static int run_bvh(cs_bytes input) {
     return CS_OK;
 }
 
-static void sample_bvh(cs_writer *out) {
+static void sample_bvh(cs_buffer *out) {
     static const char text[] =
         "HIERARCHY\nROOT rig:Hips\n{\nOFFSET 0 90 0\nCHANNELS 2 Xposition Yrotation\n"
         "JOINT LeftUpLeg\n{\nOFFSET 9 0 0\nCHANNELS 1 Xrotation\n"

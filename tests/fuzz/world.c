@@ -12,7 +12,7 @@ static int open_file(void *context, const char *room, void **file, cs_error *err
 }
 
 static int append(void *file, cs_bytes bytes, cs_error *error) {
-    cs_writer *log = file;
+    cs_buffer *log = file;
     cs_write_raw(log, bytes.data, bytes.size);
     bool failed = log->failed;
     log->failed = false;
@@ -37,13 +37,13 @@ static int64_t read_file(void *file, uint64_t offset, void *buffer, size_t size)
 }
 
 static uint64_t file_size(void *file) {
-    return ((cs_writer *)file)->size;
+    return ((cs_buffer *)file)->size;
 }
 
 static int truncate_file(void *file, uint64_t size, cs_error *error) {
     (void)error;
     promise(size <= file_size(file));
-    ((cs_writer *)file)->size = size;
+    ((cs_buffer *)file)->size = size;
     return CS_OK;
 }
 
@@ -83,5 +83,5 @@ int fuzz_world_open(fuzz_world *world, cs_bytes log) {
 void fuzz_world_close(fuzz_world *world) {
     cs_hub_destroy(world->hub);
     for (size_t i = 0; i < sizeof world->files / sizeof *world->files; i++)
-        cs_writer_free(&world->files[i]);
+        cs_buffer_free(&world->files[i]);
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 int main(int argc, char **argv) {
-    cs_writer log = {0};
+    cs_buffer log = {0};
     cs_fault fault;
     if (argc != 2)
         return 2;
@@ -14,6 +14,6 @@ int main(int argc, char **argv) {
         return 1;
     }
     fwrite(log.data, 1, log.size, stdout);
-    cs_writer_free(&log);
+    cs_buffer_free(&log);
     return 0;
 }

@@ -91,7 +91,7 @@ TEST(seeking_gives_the_state_that_playing_from_the_start_does) {
     for (int i = 0; i < 12; i++) {
         int64_t time_us = us(random_between(&seed, 0, 160));
         reading r[2];
-        cs_writer encoded[2] = {{0}, {0}};
+        cs_buffer encoded[2] = {{0}, {0}};
         for (int seek = 0; seek < 2; seek++) {
             require(!read_to(&r[seek], cs_written(&show->log), time_us, seek));
             cs_snapshot_encode(&r[seek].room, &encoded[seek]);
@@ -100,8 +100,8 @@ TEST(seeking_gives_the_state_that_playing_from_the_start_does) {
         assert_int_equal(r[0].log.offset, r[1].log.offset);
         require(encoded[0].size == encoded[1].size);
         assert_memory_equal(encoded[0].data, encoded[1].data, encoded[0].size);
-        cs_writer_free(&encoded[0]);
-        cs_writer_free(&encoded[1]);
+        cs_buffer_free(&encoded[0]);
+        cs_buffer_free(&encoded[1]);
     }
     script_close(show);
 }

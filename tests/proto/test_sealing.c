@@ -89,7 +89,7 @@ typedef struct {
 
 static datagram send_one(pair *p) {
     datagram sent;
-    cs_writer scratch = cs_writer_on(p->buffers[0], 128), wire = cs_writer_on(sent.bytes, 64);
+    cs_buffer scratch = cs_buffer_on(p->buffers[0], 128), wire = cs_buffer_on(sent.bytes, 64);
     require(cs_channel_wrap(&p->sender, CS_LANE_FAST, &(cs_message){.type = CS_ACK, .rev = 9},
                             &scratch, &wire));
     sent.size = wire.size;
@@ -98,7 +98,7 @@ static datagram send_one(pair *p) {
 
 static bool opens(cs_channel *channel, datagram sent) {
     uint8_t buffer[128];
-    cs_writer scratch = cs_writer_on(buffer, sizeof buffer);
+    cs_buffer scratch = cs_buffer_on(buffer, sizeof buffer);
     cs_message message;
     return cs_channel_unwrap(channel, CS_LANE_FAST, (cs_bytes){sent.bytes, sent.size}, &scratch,
                              &message) &&

@@ -218,24 +218,24 @@ static void assert_same_shots(const cs_room *a, const cs_room *b, double time_us
 TEST(a_room_passed_through_a_snapshot_after_every_change_stays_exactly_in_step) {
     static cs_record record;
     cs_room joiner = {0};
-    cs_writer bytes = {0};
+    cs_buffer bytes = {0};
     uint64_t seed = 1;
     for (int step = 0; step < 4000; step++) {
         double time = step * 0.1;
         random_draft(show, &seed);
         if (try_commit(show, time))
             continue;
-        cs_writer_clear(&bytes);
+        cs_buffer_clear(&bytes);
         cs_record_encode(&show->next, &bytes);
         require(!cs_room_push(&joiner, cs_written(&bytes), &record, NULL));
         require(!cs_room_advance(&joiner, us(time)));
-        cs_writer_clear(&bytes);
+        cs_buffer_clear(&bytes);
         cs_snapshot_encode(&joiner, &bytes);
         require(!cs_snapshot_decode(cs_written(&bytes), &joiner, NULL));
         assert_same_shots(&show->room, &joiner, (double)us(time + 0.05));
     }
     cs_room_free(&joiner);
-    cs_writer_free(&bytes);
+    cs_buffer_free(&bytes);
 }
 
 #define CASE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -96,7 +96,7 @@ TEST(a_record_has_the_bytes_that_the_protocol_page_gives) {
                                        0x04, 'm',  'a',  'i',  'n',  0x0e, 0xa0, 0xc2,
                                        0x1e, 0x23, 0x01, 0x07, 0x28, 0xa0, 0xfe, 0x0a};
     static cs_record record;
-    cs_writer writer = {0};
+    cs_buffer out = {0};
     cs_value value;
     cs_record_init(&record, CS_SET);
     cs_name_copy(record.name, "main");
@@ -107,10 +107,10 @@ TEST(a_record_has_the_bytes_that_the_protocol_page_gives) {
     cs_record_set(&record, CS_TARGET, &value);
     require(!parse("yaw", "90", &value));
     cs_record_set(&record, CS_YAW, &value);
-    cs_record_encode(&record, &writer);
-    assert_int_equal(writer.size, sizeof expected);
-    assert_memory_equal(writer.data, expected, sizeof expected);
-    cs_writer_free(&writer);
+    cs_record_encode(&record, &out);
+    assert_int_equal(out.size, sizeof expected);
+    assert_memory_equal(out.data, expected, sizeof expected);
+    cs_buffer_free(&out);
 }
 
 TEST(a_reader_skips_tags_and_parameters_that_it_does_not_know) {

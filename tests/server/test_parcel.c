@@ -4,28 +4,28 @@
 enum { RECORDS = 1500, SNAPSHOT_EVERY = 100 };
 
 /* A mark each second from second 1, and a snapshot after each hundredth. */
-static void write_log(cs_writer *log) {
+static void write_log(cs_buffer *log) {
     cs_room room = {0};
     cs_record record;
     cs_log_write_header(log, &(cs_log_header){.epoch = 7, .room = "r"});
     for (int64_t second = 1; second <= RECORDS; second++) {
-        cs_writer encoded = {0};
+        cs_buffer encoded = {0};
         cs_record_init(&record, CS_MARK);
         cs_name_copy(record.name, "m");
         assert_int_equal(cs_room_admit(&room, &record, second * CS_SECOND, NULL), CS_OK);
         cs_record_encode(&record, &encoded);
         assert_int_equal(cs_room_push(&room, cs_written(&encoded), &record, NULL), CS_OK);
         assert_int_equal(cs_room_advance(&room, second * CS_SECOND), CS_OK);
-        cs_log_write_record(log, cs_written(&encoded), (cs_origin){0});
+        cs_log_write_record(log, cs_written(&encoded), (cs_request_id){0});
         if (second % SNAPSHOT_EVERY == 0)
             cs_log_write_snapshot(log, &room, (cs_bytes){0});
-        cs_writer_free(&encoded);
+        cs_buffer_free(&encoded);
     }
     cs_room_free(&room);
 }
 
 typedef struct {
-    cs_writer written, body;
+    cs_buffer written, body;
     cs_bytes bytes;
     cs_log log;
 } fixture;
@@ -39,8 +39,8 @@ static void open_fixture(fixture *f) {
 
 static void close_fixture(fixture *f) {
     cs_log_close(&f->log);
-    cs_writer_free(&f->written);
-    cs_writer_free(&f->body);
+    cs_buffer_free(&f->written);
+    cs_buffer_free(&f->body);
 }
 
 TEST(a_first_parcel_starts_at_the_last_snapshot_before_the_longest_delay) {
@@ -99,7 +99,7 @@ TEST(a_rooms_name_is_one_token_of_a_subject) {
 }
 
 TEST(a_parcel_is_read_as_the_manual_lays_it_out) {
-    cs_writer bytes = {0};
+    cs_buffer bytes = {0};
     cs_parcel parcel;
     cs_write_varint(&bytes, 1);
     cs_put_number(&bytes, 1, 5);
@@ -113,7 +113,7 @@ TEST(a_parcel_is_read_as_the_manual_lays_it_out) {
     assert_false(cs_parcel_decode((cs_bytes){bytes.data, bytes.size - 1}, 9, &parcel));
     bytes.data[0] = 2;
     assert_false(cs_parcel_decode(cs_written(&bytes), 9, &parcel));
-    cs_writer_free(&bytes);
+    cs_buffer_free(&bytes);
 }
 
 int main(void) {

@@ -55,7 +55,7 @@ static cs_room read_log(const sim_file *file, int64_t time_us, bool seek) {
 /* As far as they have been applied: what waits in their queues may differ. */
 static bool same_state(cs_room a, cs_room b) {
     cs_room *rooms[] = {&a, &b};
-    cs_writer bytes[2] = {0};
+    cs_buffer bytes[2] = {0};
     for (size_t i = 0; i < 2; i++) {
         rooms[i]->queue_end = rooms[i]->queue_first;
         rooms[i]->rev = 0;
@@ -64,8 +64,8 @@ static bool same_state(cs_room a, cs_room b) {
     }
     bool same = bytes[0].size == bytes[1].size &&
                 (!bytes[0].size || memcmp(bytes[0].data, bytes[1].data, bytes[0].size) == 0);
-    cs_writer_free(&bytes[0]);
-    cs_writer_free(&bytes[1]);
+    cs_buffer_free(&bytes[0]);
+    cs_buffer_free(&bytes[1]);
     return same;
 }
 

@@ -107,6 +107,6 @@ void sim_disk_crash(sim_disk *disk) {
 void sim_disk_free(sim_disk *disk) {
     for (sim_file *file; (file = disk->files); free(file)) {
         disk->files = file->next;
-        cs_writer_free(&file->data);
+        cs_buffer_free(&file->data);
     }
 }

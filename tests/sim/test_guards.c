@@ -69,7 +69,7 @@ static caller play_recording(bool sealed) {
     sim_game *director = open_show(2, sealed);
     sim_world *world = director->world;
     sim_game *writer = JOIN(world, .path = FAR);
-    cs_writer tape = {0};
+    cs_buffer tape = {0};
     writer->context = &tape;
     writer->on_send = record_message;
     ok(camsync_mark(writer->client, "goal"));
@@ -79,7 +79,7 @@ static caller play_recording(bool sealed) {
         int lane = (int)cs_read_varint(&reader);
         cs_session_receive(again.session, lane, cs_read_blob(&reader));
     }
-    cs_writer_free(&tape);
+    cs_buffer_free(&tape);
     cs_session_lost(again.session);
     sim_run(world, 10);
     assert_int_equal(director->status.rev, 2);

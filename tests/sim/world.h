@@ -84,7 +84,7 @@ typedef struct sim_file {
     sim_world *world;
     cs_log_header header;
     bool archived;
-    cs_writer data;
+    cs_buffer data;
     cs_bytes bytes; /* for readers */
     size_t size_before_last;
 } sim_file;

@@ -8,24 +8,24 @@
 enum { CAMERAS = 8, CHANGE_US = 33333, SEEKS = 500, YAW_STEPS = 170000 };
 
 /* Revision `rev` is committed at rev * CHANGE_US. */
-static void write_change(cs_room *room, uint64_t rev, cs_writer *log) {
+static void write_change(cs_room *room, uint64_t rev, cs_buffer *log) {
     static cs_record record;
     uint8_t bytes[CS_RECORD_MAX];
-    cs_writer encoded = cs_writer_on(bytes, sizeof bytes);
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes);
     cs_record_init(&record, CS_SET);
     snprintf(record.name, sizeof record.name, "cam%d", (int)(rev % CAMERAS));
     cs_record_set(&record, CS_YAW, &(cs_value){1, .steps = {(int64_t)(rev % YAW_STEPS)}});
     record.blend_us = 100000;
     REQUIRE(cs_room_admit(room, &record, (int64_t)rev * CHANGE_US, NULL) == 0);
     cs_record_encode(&record, &encoded);
-    cs_log_write_record(log, cs_written(&encoded), (cs_origin){1, rev});
+    cs_log_write_record(log, cs_written(&encoded), (cs_request_id){1, rev});
     REQUIRE(cs_room_push(room, cs_written(&encoded), &record, NULL) == 0);
     REQUIRE(cs_room_advance(room, record.commit_us) == 0);
 }
 
 static void write_log(const char *path, int changes) {
     cs_room room = {0};
-    cs_writer log = {0};
+    cs_buffer log = {0};
     cs_log_write_header(&log, &(cs_log_header){.epoch = 1, .room = "default"});
     size_t snapshot_end = log.size, snapshot_size = 0;
     for (int rev = 1; rev <= changes; rev++) {
@@ -40,7 +40,7 @@ static void write_log(const char *path, int changes) {
     FILE *file = fopen(path, "wb");
     REQUIRE(file && !log.failed && fwrite(log.data, log.size, 1, file) == 1 && fclose(file) == 0);
     puts("{}");
-    cs_writer_free(&log);
+    cs_buffer_free(&log);
     cs_room_free(&room);
 }
 
