@@ -2,7 +2,10 @@
 # targets and cache variables are shared with the project that embeds this one.
 include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c solver/*.c native/*.c)
+set(folders api frame following players prediction replica source net solver level director core
+            native)
+list(TRANSFORM folders APPEND /*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${folders})
 set(objects $<TARGET_OBJECTS:camsync_objects>)
 if(TARGET cs_proto_objects AND NOT WIN32)
   list(APPEND objects $<TARGET_OBJECTS:cs_proto_objects>)

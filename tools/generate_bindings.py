@@ -25,7 +25,8 @@ def lua_classes() -> list[str]:
     for name, fields in declarations.structs().items():
         lines += ["", f"---@class {name}: ffi.cdata*"]
         for field in fields:
-            plain = not (field.stars or field.lengths or field.type == "uint64_t")
+            plain = not (field.stars or field.lengths or field.type == "uint64_t"
+                         or field.type.startswith("camsync_"))
             lines.append(f"---@field {field.name} {'number' if plain else 'any'}")
     return lines
 

@@ -24,14 +24,6 @@ const char *camsync_last_error(const camsync_client *client) {
     return client ? client->error.text : cs_thread_error()->text;
 }
 
-int cs_check_struct(const void *sized, size_t size, const char *type, cs_error *error) {
-    if (!sized)
-        return cs_fail(error, CS_E_INVALID, "the %s is NULL", type);
-    if (*(const uint32_t *)sized < size)
-        return cs_fail(error, CS_E_INVALID, "%s.size must be set to sizeof(%s)", type, type);
-    return CS_OK;
-}
-
 static int set_up(camsync_client *client, const camsync_config *config) {
     if (!cs_axes_valid(config->axes))
         return cs_fail(&client->error, CS_E_INVALID, "there are no axes number %d",

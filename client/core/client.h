@@ -7,6 +7,7 @@
 #ifndef CS_CLIENT_H
 #define CS_CLIENT_H
 
+#include "client/api/sized.h"
 #include "client/core/axes.h"
 #include "client/core/link.h"
 #include "client/core/stage.h"
@@ -115,9 +116,6 @@ int cs_client_open(const camsync_config *config, const cs_pipe *pipe, const cs_s
                    void (*close_source)(void *context), camsync_client **client);
 /* Where a call with no client leaves its error. */
 cs_error *cs_thread_error(void);
-/* Checks a size-first struct's pointer and size. */
-int cs_check_struct(const void *sized, size_t size, const char *type, cs_error *error);
-#define CS_CHECK_STRUCT(pointer, type, error) cs_check_struct(pointer, sizeof(type), #type, error)
 
 /* events.c. The event is the caller's to fill in. */
 camsync_event *cs_event_add(camsync_client *client, int32_t type, const char *name);

@@ -188,8 +188,7 @@ int32_t camsync_director_update(camsync_director *director, double dt) {
 
 static int check_rules(const camsync_director_rules *rules, cs_error *error) {
     int64_t unused;
-    if (CS_CHECK_STRUCT(rules, camsync_director_rules, error) != CS_OK ||
-        cs_time_from_seconds(rules->min_shot, CS_BLEND_MAX, "min_shot", &unused, error) != CS_OK ||
+    if (cs_time_from_seconds(rules->min_shot, CS_BLEND_MAX, "min_shot", &unused, error) != CS_OK ||
         cs_time_from_seconds(rules->blend, CS_BLEND_MAX, "blend", &unused, error) != CS_OK)
         return CS_E_INVALID;
     if (rules->pick < CAMSYNC_PICK_NEAREST || rules->pick > CAMSYNC_PICK_ROTATION)
@@ -203,10 +202,13 @@ static int check_rules(const camsync_director_rules *rules, cs_error *error) {
 
 int32_t camsync_director_set_rules(camsync_director *director,
                                    const camsync_director_rules *rules) {
-    if (!director || check_rules(rules, &director->client->error) != CS_OK)
+    camsync_director_rules given;
+    if (!director ||
+        CS_SIZED_READ(camsync_director_rules, &given, rules, &director->client->error) != CS_OK ||
+        check_rules(&given, &director->client->error) != CS_OK)
         return CS_E_INVALID;
-    director->rules = *rules;
-    if (rules->min_shot == 0)
+    director->rules = given;
+    if (given.min_shot == 0)
         director->rules.min_shot = USUAL_SHOT;
     director->shot_left = cs_min(director->shot_left, director->rules.min_shot);
     cs_axes_point_in(director->client->axes, director->rules.point);

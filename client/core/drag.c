@@ -133,6 +133,13 @@ int32_t camsync_grab(camsync_client *client, const char *camera, const camsync_h
     return send_if_due(client, seat);
 }
 
+int32_t camsync_grab_ex(camsync_client *client, const char *camera, const camsync_hand_ex *hand) {
+    camsync_hand_ex given;
+    if (!client || CS_SIZED_READ(camsync_hand_ex, &given, hand, &client->error))
+        return CS_E_INVALID;
+    return camsync_grab(client, camera, &given.hand);
+}
+
 int32_t camsync_drag(camsync_client *client, const char *camera) {
     if (!client)
         return CS_E_INVALID;

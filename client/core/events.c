@@ -24,13 +24,11 @@ camsync_event *cs_event_error(camsync_client *client, int32_t type, const cs_err
 }
 
 int32_t camsync_poll(camsync_client *client, camsync_event *event) {
-    if (!client || CS_CHECK_STRUCT(event, camsync_event, &client->error))
+    if (!client || CS_SIZED_CHECK(camsync_event, event, &client->error))
         return CS_E_INVALID;
     if (!client->event_count)
         return 0;
-    uint32_t size = event->size;
-    *event = client->events[client->event_first++ % CS_EVENTS_MAX];
-    event->size = size;
+    CS_SIZED_WRITE(event, &client->events[client->event_first++ % CS_EVENTS_MAX]);
     client->event_count--;
     return 1;
 }
@@ -50,11 +48,11 @@ static void describe_link(const cs_link *link, camsync_status *status) {
     memcpy(status->reason, link->reason.text, sizeof status->reason);
 }
 
-int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
-    if (!client || CS_CHECK_STRUCT(status, camsync_status, &client->error))
+int32_t camsync_get_status(camsync_client *client, camsync_status *theirs) {
+    camsync_status own, *status = &own;
+    if (!client || CS_SIZED_CHECK(camsync_status, theirs, &client->error))
         return CS_E_INVALID;
-    *status = (camsync_status){.size = status->size,
-                               .state = client->replay ? CAMSYNC_STATE_REPLAY : CAMSYNC_STATE_LOCAL,
+    *status = (camsync_status){.state = client->replay ? CAMSYNC_STATE_REPLAY : CAMSYNC_STATE_LOCAL,
                                .epoch = client->epoch,
                                .rev = client->view.rev,
                                .room_time = cs_room_time_us(client) / CS_SECOND,
@@ -65,5 +63,5 @@ int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
         status->end_time = (double)cs_replay_end_us(client) / CS_SECOND;
     if (client->link)
         describe_link(client->link, status);
-    return CS_OK;
+    return CS_SIZED_WRITE(theirs, status);
 }

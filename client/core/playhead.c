@@ -83,8 +83,9 @@ static int check_dt(camsync_client *client, double dt, const char *what) {
                    DT_MAX, dt);
 }
 
-int32_t camsync_update_step(camsync_client *client, const camsync_step *step) {
-    if (!client || CS_CHECK_STRUCT(step, camsync_step, &client->error) ||
+int32_t camsync_update_step(camsync_client *client, const camsync_step *given) {
+    camsync_step own, *step = &own;
+    if (!client || CS_SIZED_READ(camsync_step, step, given, &client->error) ||
         check_dt(client, step->dt, "dt") ||
         (step->flags & CAMSYNC_STEP_FOLLOW_DT && check_dt(client, step->follow_dt, "follow_dt")))
         return CS_E_INVALID;

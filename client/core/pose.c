@@ -157,8 +157,6 @@ static int check_range(cs_param_id id, double value) {
 }
 
 static int read_area(const camsync_framing *framing, double aspect, cs_area *area) {
-    if (CS_CHECK_STRUCT(framing, camsync_framing, cs_thread_error()) != CS_OK)
-        return CS_E_INVALID;
     if (framing->fit != CAMSYNC_FIT_MOVE && framing->fit != CAMSYNC_FIT_ZOOM)
         return refuse("fit must be CAMSYNC_FIT_MOVE or CAMSYNC_FIT_ZOOM");
     double frame = framing->frame == 0 ? 1 : framing->frame;
@@ -180,11 +178,13 @@ static cs_vec middle_of(const cs_shapes *shapes) {
 
 int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes, uint32_t count,
                     camsync_pose *pose) {
+    camsync_framing wanted;
     cs_area area;
     if (check_pose(pose, shapes) != CS_OK || check_shapes(shapes, count) != CS_OK ||
-        read_area(framing, pose->aspect, &area) != CS_OK)
+        CS_SIZED_READ(camsync_framing, &wanted, framing, cs_thread_error()) != CS_OK ||
+        read_area(&wanted, pose->aspect, &area) != CS_OK)
         return CS_E_INVALID;
-    bool zoom = framing->fit == CAMSYNC_FIT_ZOOM;
+    bool zoom = wanted.fit == CAMSYNC_FIT_ZOOM;
     if (check_lens(zoom ? CS_FOV_MAX : pose->fov, pose->aspect) != CS_OK)
         return CS_E_INVALID;
     if (zoom && !cs_vec_in_space(cs_vec_from(pose->position)))

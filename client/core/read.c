@@ -48,11 +48,11 @@ static void describe_hold(const camsync_client *client, const cs_seat *seat,
         info->flags |= CAMSYNC_CAMERA_HELD | CAMSYNC_CAMERA_HELD_HERE;
 }
 
-static int describe(camsync_client *client, const cs_seat *seat, camsync_camera_info *info) {
+static int describe(camsync_client *client, const cs_seat *seat, camsync_camera_info *theirs) {
     cs_seat *seats[CS_LAYERS_MAX];
     double weights[CS_LAYERS_MAX];
     uint32_t count = cs_program_layers(client, seats, weights);
-    *info = (camsync_camera_info){.size = info->size};
+    camsync_camera_info own = {0}, *info = &own;
     cs_name_copy(info->name, seat->name);
     for (uint32_t i = 0; i < count; i++) {
         info->share = info->share * (1 - weights[i]) + (seats[i] == seat ? weights[i] : 0);
@@ -60,11 +60,11 @@ static int describe(camsync_client *client, const cs_seat *seat, camsync_camera_
             info->flags |= CAMSYNC_CAMERA_ON_AIR | (i == count - 1 ? CAMSYNC_CAMERA_PROGRAM : 0);
     }
     describe_hold(client, seat, info);
-    return CS_OK;
+    return CS_SIZED_WRITE(theirs, info);
 }
 
 int32_t camsync_camera_at(camsync_client *client, uint32_t index, camsync_camera_info *info) {
-    if (!client || CS_CHECK_STRUCT(info, camsync_camera_info, &client->error))
+    if (!client || CS_SIZED_CHECK(camsync_camera_info, info, &client->error))
         return CS_E_INVALID;
     for (uint32_t i = 0, seen = 0; client->playing && i < client->seat_count; i++)
         if (cs_seat_camera(client->seats[i]) && seen++ == index)
@@ -74,7 +74,7 @@ int32_t camsync_camera_at(camsync_client *client, uint32_t index, camsync_camera
 
 int32_t camsync_camera_named(camsync_client *client, const char *camera,
                              camsync_camera_info *info) {
-    if (!client || CS_CHECK_STRUCT(info, camsync_camera_info, &client->error))
+    if (!client || CS_SIZED_CHECK(camsync_camera_info, info, &client->error))
         return CS_E_INVALID;
     const cs_seat *seat = cs_seat_shown(client, camera);
     return seat ? describe(client, seat, info) : client->error.code;
@@ -153,15 +153,14 @@ int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t par
 }
 
 int32_t camsync_rail_at(camsync_client *client, uint32_t index, camsync_rail_info *info) {
-    if (!client || CS_CHECK_STRUCT(info, camsync_rail_info, &client->error))
+    if (!client || CS_SIZED_CHECK(camsync_rail_info, info, &client->error))
         return CS_E_INVALID;
     if (index >= client->view.rail_count)
         return past_the_end(client, "rail", index);
     const cs_rail *rail = client->view.rails[index];
-    *info =
-        (camsync_rail_info){.size = info->size, .loop = rail->points.loop, .length = rail->length};
-    cs_name_copy(info->name, rail->name);
-    return CS_OK;
+    camsync_rail_info own = {.loop = rail->points.loop, .length = rail->length};
+    cs_name_copy(own.name, rail->name);
+    return CS_SIZED_WRITE(info, &own);
 }
 
 int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
@@ -201,14 +200,12 @@ int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role, c
 
 int32_t camsync_room_at(camsync_client *client, uint32_t index, camsync_room_info *info) {
     cs_message item;
-    if (!client || CS_CHECK_STRUCT(info, camsync_room_info, &client->error))
+    if (!client || CS_SIZED_CHECK(camsync_room_info, info, &client->error))
         return CS_E_INVALID;
     if (!presence_item(client, CS_ROOM, index, &item))
         return past_the_end(client, "room", index);
-    *info = (camsync_room_info){.size = info->size,
-                                .viewers = (uint32_t)item.count,
-                                .rev = item.rev,
-                                .time = (double)item.time_us / CS_SECOND};
-    cs_name_copy(info->name, item.subject);
-    return CS_OK;
+    camsync_room_info own = {
+        .viewers = (uint32_t)item.count, .rev = item.rev, .time = (double)item.time_us / CS_SECOND};
+    cs_name_copy(own.name, item.subject);
+    return CS_SIZED_WRITE(info, &own);
 }

@@ -91,12 +91,11 @@ int cs_request_send(camsync_client *client, const cs_record *request) {
 }
 
 int cs_request_set_blend(camsync_client *client, cs_record *request, const camsync_blend *blend) {
-    static const camsync_blend cut = {.size = sizeof cut};
+    camsync_blend own = {0};
     cs_error *error = &client->error;
-    blend = blend ? blend : &cut;
-    if (CS_CHECK_STRUCT(blend, camsync_blend, error) ||
-        cs_record_set_blend(request, blend->seconds, blend->ease, blend->turns, error) ||
-        cs_time_from_seconds(blend->after, CS_TIME_MAX, "after", &request->time_us, error))
+    if ((blend && CS_SIZED_READ(camsync_blend, &own, blend, error)) ||
+        cs_record_set_blend(request, own.seconds, own.ease, own.turns, error) ||
+        cs_time_from_seconds(own.after, CS_TIME_MAX, "after", &request->time_us, error))
         return CS_E_INVALID;
     request->flags = request->time_us ? CS_RELATIVE : 0;
     return CS_OK;

@@ -14,6 +14,13 @@ int32_t camsync_put_player(camsync_client *client, const camsync_player *player)
     return cs_stage_put(client->stage, &converted, &client->error);
 }
 
+int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *player) {
+    camsync_player_ex given;
+    if (!client || CS_SIZED_READ(camsync_player_ex, &given, player, &client->error))
+        return CS_E_INVALID;
+    return camsync_put_player(client, &given.player);
+}
+
 int32_t camsync_remove_player(camsync_client *client, uint64_t id) {
     return client ? cs_stage_remove(client->stage, id, &client->error) : CS_E_INVALID;
 }
@@ -120,4 +127,15 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
     pose->flags |= (count ? CAMSYNC_POSE_READY : 0) | (count > 1 ? CAMSYNC_POSE_BLENDING : 0);
     cs_axes_pose_out(client->axes, pose);
     return count ? CS_OK : CS_E_NOT_READY;
+}
+
+int32_t camsync_solve_ex(camsync_client *client, const char *camera, double aspect,
+                         camsync_pose_ex *pose) {
+    camsync_pose_ex solved = {0};
+    if (!client || CS_SIZED_CHECK(camsync_pose_ex, pose, &client->error))
+        return CS_E_INVALID;
+    int result = camsync_solve(client, camera, aspect, &solved.pose);
+    if (result != CS_E_INVALID)
+        CS_SIZED_WRITE(pose, &solved);
+    return result;
 }

@@ -5,7 +5,9 @@
  * or exits; a client belongs to one thread at a time. A function that returns int32_t gives 0 (or
  * a count) on success and a negative CAMSYNC_E_ code on failure; camsync_last_error has the cause.
  *
- * A struct that starts with `size` may grow: zero it, and set `size` to its sizeof.
+ * A struct that starts with `size` may grow: zero it, and set `size` to its sizeof. The library
+ * takes the struct of any release, gives the fields that it lacks their defaults, and reads and
+ * writes no more than `size` bytes. A struct with no `size` grows in its _ex form, which holds it.
  */
 #ifndef CAMSYNC_H
 #define CAMSYNC_H
@@ -198,8 +200,10 @@ CAMSYNC_API const char *camsync_last_error(const camsync_client *client);
 /* Each frame: put the players, update, solve --------------------------------------------------- */
 
 enum {
-    CAMSYNC_PLAYER_TIMED = 1, /* `time` is set: interpolate between this player's samples */
-    CAMSYNC_PLAYER_WARP = 2   /* the player jumped here; cameras jump with it */
+    CAMSYNC_PLAYER_TIMED = 1,    /* `time` is set: interpolate between this player's samples */
+    CAMSYNC_PLAYER_WARP = 2,     /* the player jumped here; cameras jump with it */
+    CAMSYNC_PLAYER_ORIENTED = 4, /* camsync_player_ex.orientation is set */
+    CAMSYNC_PLAYER_GONE = 8      /* with TIMED: the player leaves at `time`; it needs no bones */
 };
 
 typedef struct camsync_player {
@@ -212,8 +216,18 @@ typedef struct camsync_player {
     double time;        /* of this sample, on the game's clock */
 } camsync_player;
 
+typedef struct camsync_player_ex {
+    uint32_t size;
+    uint32_t reserved;
+    camsync_player player;
+    double aim_pitch;      /* degrees; positive is upward */
+    double aim_roll;       /* degrees; positive tips the top to the player's right */
+    double orientation[4]; /* x, y, z, w: in place of facing and aim, for what can loop */
+} camsync_player_ex;
+
 /* A player stays until it is removed. A sample that is not finite is refused. */
 CAMSYNC_API int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
+CAMSYNC_API int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *player);
 CAMSYNC_API int32_t camsync_remove_player(camsync_client *client, uint64_t id);
 
 /* Talks to the daemon, advances play time by `dt` seconds, and follows the players. */
@@ -238,10 +252,15 @@ typedef struct camsync_step {
 CAMSYNC_API int32_t camsync_update_step(camsync_client *client, const camsync_step *step);
 
 enum {
-    CAMSYNC_POSE_READY = 1,   /* without it, this is the default pose */
-    CAMSYNC_POSE_LOST = 2,    /* the target is absent */
-    CAMSYNC_POSE_VISIBLE = 4, /* the subject is in the picture and unobstructed */
-    CAMSYNC_POSE_BLENDING = 8 /* the program is between two cameras */
+    CAMSYNC_POSE_READY = 1,            /* without it, this is the default pose */
+    CAMSYNC_POSE_LOST = 2,             /* the target is absent */
+    CAMSYNC_POSE_VISIBLE = 4,          /* the subject is in the picture and unobstructed */
+    CAMSYNC_POSE_BLENDING = 8,         /* the program is between two cameras */
+    CAMSYNC_POSE_GAME_TIME = 16,       /* camsync_pose_ex.game_time is set: the clock is tied */
+    CAMSYNC_POSE_HIDE = 32,            /* camsync_pose_ex.hide is set */
+    CAMSYNC_POSE_BLOCKED = 64,         /* a wall or a player is in front of the subject */
+    CAMSYNC_POSE_OUT_OF_PICTURE = 128, /* the subject is outside the picture */
+    CAMSYNC_POSE_REWIND = 256          /* the frame is part of an instant replay */
 };
 
 typedef struct camsync_pose {
@@ -258,10 +277,25 @@ typedef struct camsync_pose {
     int32_t axes;   /* CAMSYNC_AXES_ */
 } camsync_pose;
 
+typedef struct camsync_pose_ex {
+    uint32_t size;
+    uint32_t seen; /* how many of the `members` are in the picture and unobstructed */
+    camsync_pose pose;
+    double roll;      /* degrees; `up` and `rotation` already have it */
+    double focus;     /* distance from the lens */
+    double aperture;  /* f-number; 0 if none is set */
+    double game_time; /* the instant that the frame shows */
+    uint64_t hide;    /* the player whose model the camera is inside */
+    uint32_t members; /* players that the shot is of */
+    uint32_t reserved;
+} camsync_pose_ex;
+
 /* Solves `camera`, or the program for NULL, for a picture `aspect` times as wide as high. It
  * advances nothing. With no such camera it gives the default pose and CAMSYNC_E_NOT_READY. */
 CAMSYNC_API int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
                                   camsync_pose *pose);
+CAMSYNC_API int32_t camsync_solve_ex(camsync_client *client, const char *camera, double aspect,
+                                     camsync_pose_ex *pose);
 
 /* Sweeps a sphere through the game's walls, from one x, y, z to another. Returns the share of the
  * way at which it first touches one, or 1 if the way is clear. A wall that it touches at the start
@@ -324,11 +358,20 @@ typedef struct camsync_hand {
     double aspect;     /* of the holder's picture, for a camera under a fit; 0 means 16:9 */
 } camsync_hand;
 
+typedef struct camsync_hand_ex {
+    uint32_t size;
+    uint32_t reserved;
+    camsync_hand hand;
+    double up[3]; /* gives the roll; all zero leaves the roll as it is */
+} camsync_hand_ex;
+
 /* Call each frame while the camera is held: bakes the hand's pose into parameters and drags them.
  * Gives CAMSYNC_E_HELD once the daemon has refused or ended the hold, until the camera is let go.
  */
 CAMSYNC_API int32_t camsync_grab(camsync_client *client, const char *camera,
                                  const camsync_hand *hand);
+CAMSYNC_API int32_t camsync_grab_ex(camsync_client *client, const char *camera,
+                                    const camsync_hand_ex *hand);
 /* camsync_commit for a slider or a mouse: holds `camera`, shows its staged values at once, and
  * sends them as short blends, at most 30 a second. Call each frame, staged or not. */
 CAMSYNC_API int32_t camsync_drag(camsync_client *client, const char *camera);

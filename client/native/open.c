@@ -33,12 +33,13 @@ static int open_log(const camsync_config *config, camsync_client **client, cs_er
     return result ? cs_fail(error, result, "%.150s: %s", config->log, error->text) : CS_OK;
 }
 
-int32_t camsync_open(const camsync_config *config, camsync_client **client) {
+int32_t camsync_open(const camsync_config *given, camsync_client **client) {
+    camsync_config own, *config = &own;
     cs_error *error = cs_thread_error();
     if (!client)
         return cs_fail(error, CS_E_INVALID, "there is nowhere to put the client");
     *client = NULL;
-    if (CS_CHECK_STRUCT(config, camsync_config, error))
+    if (CS_SIZED_READ(camsync_config, config, given, error))
         return CS_E_INVALID;
     if (!!config->server + !!config->log + !!config->log_data > 1)
         return cs_fail(error, CS_E_INVALID, "give only one of server, log and log_data");

@@ -33,11 +33,12 @@ static int read_grant(const camsync_grant *given, cs_grant *grant, cs_error *err
 
 int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *token) {
     cs_error *error = cs_thread_error();
+    camsync_grant given;
     cs_grant checked;
     cs_keys parsed;
     if (!keys || !token)
         return cs_fail(error, CS_E_INVALID, "an argument is NULL");
-    if (CS_CHECK_STRUCT(grant, camsync_grant, error) || read_grant(grant, &checked, error))
+    if (CS_SIZED_READ(camsync_grant, &given, grant, error) || read_grant(&given, &checked, error))
         return CS_E_INVALID;
     int result = cs_keys_parse((cs_bytes){(const uint8_t *)keys, strlen(keys)}, &parsed, error);
     if (!result)

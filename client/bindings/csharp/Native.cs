@@ -187,6 +187,8 @@ namespace Camsync
     {
         Timed = 1,
         Warp = 2,
+        Oriented = 4,
+        Gone = 8,
     }
 
     [Flags]
@@ -204,6 +206,11 @@ namespace Camsync
         Lost = 2,
         Visible = 4,
         Blending = 8,
+        GameTime = 16,
+        Hide = 32,
+        Blocked = 64,
+        OutOfPicture = 128,
+        Rewind = 256,
     }
 
     [Flags]
@@ -312,6 +319,20 @@ namespace Camsync
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PlayerEx
+    {
+        public uint Size;
+        public uint Reserved;
+        public Player Player;
+        /// <summary>degrees; positive is upward</summary>
+        public double AimPitch;
+        /// <summary>degrees; positive tips the top to the player's right</summary>
+        public double AimRoll;
+        /// <summary>x, y, z, w: in place of facing and aim, for what can loop</summary>
+        public Quat Orientation;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Step
     {
         public uint Size;
@@ -349,6 +370,28 @@ namespace Camsync
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PoseEx
+    {
+        public uint Size;
+        /// <summary>how many of the `members` are in the picture and unobstructed</summary>
+        public uint Seen;
+        public CameraPose Pose;
+        /// <summary>degrees; `up` and `rotation` already have it</summary>
+        public double Roll;
+        /// <summary>distance from the lens</summary>
+        public double Focus;
+        /// <summary>f-number; 0 if none is set</summary>
+        public double Aperture;
+        /// <summary>the instant that the frame shows</summary>
+        public double GameTime;
+        /// <summary>the player whose model the camera is inside</summary>
+        public ulong Hide;
+        /// <summary>players that the shot is of</summary>
+        public uint Members;
+        public uint Reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Blend
     {
         public uint Size;
@@ -370,6 +413,16 @@ namespace Camsync
         public Vec3 Forward;
         /// <summary>of the holder's picture, for a camera under a fit; 0 means 16:9</summary>
         public double Aspect;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct HandEx
+    {
+        public uint Size;
+        public uint Reserved;
+        public Hand Hand;
+        /// <summary>gives the roll; all zero leaves the roll as it is</summary>
+        public Vec3 Up;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -534,6 +587,8 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_put_player(IntPtr @client, Player* @player);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_put_player_ex(IntPtr @client, PlayerEx* @player);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_remove_player(IntPtr @client, ulong @id);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_update(IntPtr @client, double @dt);
@@ -541,6 +596,8 @@ namespace Camsync
         public static extern int camsync_update_step(IntPtr @client, Step* @step);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_solve(IntPtr @client, byte[] @camera, double @aspect, CameraPose* @pose);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_solve_ex(IntPtr @client, byte[] @camera, double @aspect, PoseEx* @pose);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_set_walls(IntPtr @client, CastFn @cast, void* @user);
         [DllImport("camsync", CallingConvention = C)]
@@ -577,6 +634,8 @@ namespace Camsync
         public static extern ulong camsync_last_ticket(IntPtr @client);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_grab(IntPtr @client, byte[] @camera, Hand* @hand);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_grab_ex(IntPtr @client, byte[] @camera, HandEx* @hand);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_drag(IntPtr @client, byte[] @camera);
         [DllImport("camsync", CallingConvention = C)]

@@ -30,7 +30,16 @@ typedef struct camsync_player {
     double height;
     double time;
 } camsync_player;
+typedef struct camsync_player_ex {
+    uint32_t size;
+    uint32_t reserved;
+    camsync_player player;
+    double aim_pitch;
+    double aim_roll;
+    double orientation[4];
+} camsync_player_ex;
 int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
+int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *player);
 int32_t camsync_remove_player(camsync_client *client, uint64_t id);
 int32_t camsync_update(camsync_client *client, double dt);
 typedef struct camsync_step {
@@ -55,8 +64,22 @@ typedef struct camsync_pose {
     uint32_t flags;
     int32_t axes;
 } camsync_pose;
+typedef struct camsync_pose_ex {
+    uint32_t size;
+    uint32_t seen;
+    camsync_pose pose;
+    double roll;
+    double focus;
+    double aperture;
+    double game_time;
+    uint64_t hide;
+    uint32_t members;
+    uint32_t reserved;
+} camsync_pose_ex;
 int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
         camsync_pose *pose);
+int32_t camsync_solve_ex(camsync_client *client, const char *camera, double aspect,
+        camsync_pose_ex *pose);
 typedef double (*camsync_cast_fn)(void *user, const double *from, const double *to, double radius);
 int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *user);
 int32_t camsync_set(camsync_client *client, const char *camera, int32_t param,
@@ -95,8 +118,16 @@ typedef struct camsync_hand {
     double forward[3];
     double aspect;
 } camsync_hand;
+typedef struct camsync_hand_ex {
+    uint32_t size;
+    uint32_t reserved;
+    camsync_hand hand;
+    double up[3];
+} camsync_hand_ex;
 int32_t camsync_grab(camsync_client *client, const char *camera,
         const camsync_hand *hand);
+int32_t camsync_grab_ex(camsync_client *client, const char *camera,
+        const camsync_hand_ex *hand);
 int32_t camsync_drag(camsync_client *client, const char *camera);
 int32_t camsync_release(camsync_client *client, const char *camera);
 int32_t camsync_break_hold(camsync_client *client, const char *camera);
@@ -260,6 +291,14 @@ int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *t
 ---@field height number
 ---@field time number
 
+---@class camsync_player_ex: ffi.cdata*
+---@field size number
+---@field reserved number
+---@field player any
+---@field aim_pitch number
+---@field aim_roll number
+---@field orientation any
+
 ---@class camsync_step: ffi.cdata*
 ---@field size number
 ---@field flags number
@@ -282,6 +321,18 @@ int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *t
 ---@field flags number
 ---@field axes number
 
+---@class camsync_pose_ex: ffi.cdata*
+---@field size number
+---@field seen number
+---@field pose any
+---@field roll number
+---@field focus number
+---@field aperture number
+---@field game_time number
+---@field hide any
+---@field members number
+---@field reserved number
+
 ---@class camsync_blend: ffi.cdata*
 ---@field size number
 ---@field ease number
@@ -294,6 +345,12 @@ int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *t
 ---@field position any
 ---@field forward any
 ---@field aspect number
+
+---@class camsync_hand_ex: ffi.cdata*
+---@field size number
+---@field reserved number
+---@field hand any
+---@field up any
 
 ---@class camsync_camera_info: ffi.cdata*
 ---@field size number
@@ -477,6 +534,8 @@ return {
         OPEN_ROOMS = 8,
         PLAYER_TIMED = 1,
         PLAYER_WARP = 2,
+        PLAYER_ORIENTED = 4,
+        PLAYER_GONE = 8,
         STEP_FOLLOW_DT = 1,
         STEP_GAME_TIME = 2,
         STEP_PLAY_TIME = 4,
@@ -484,6 +543,11 @@ return {
         POSE_LOST = 2,
         POSE_VISIBLE = 4,
         POSE_BLENDING = 8,
+        POSE_GAME_TIME = 16,
+        POSE_HIDE = 32,
+        POSE_BLOCKED = 64,
+        POSE_OUT_OF_PICTURE = 128,
+        POSE_REWIND = 256,
         CAMERA_PROGRAM = 1,
         CAMERA_ON_AIR = 2,
         CAMERA_HELD = 4,
