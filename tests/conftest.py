@@ -1,13 +1,15 @@
 """Fixtures for tests that run the real programs."""
 
-import sys
-from pathlib import Path
-
 import pytest
 
-sys.path.insert(0, str(Path(__file__).parent))
+from programs import SHARED, Daemon
 
-from programs import SHARED, Daemon  # noqa: E402
+
+def pytest_ignore_collect(collection_path, config):
+    """A quick run does not even import a slow file, whose packages may not be installed."""
+    if config.option.markexpr == "not slow" and collection_path.match("test_*.py"):
+        return "\npytestmark = pytest.mark.slow\n" in collection_path.read_text() or None
+    return None
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 #define TESTS_CLIENT_CALLS_H
 
 #include "camsync.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #define ok(call) require((call) == CAMSYNC_OK)
 #define BLEND(...) (&(camsync_blend){.size = sizeof(camsync_blend), __VA_ARGS__})

@@ -1,6 +1,6 @@
 /* The client's ENet pipe, against a bare ENet host that answers late. */
 #include "client/native/enet_pipe.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #include <enet/enet.h>
 #include <stdio.h>

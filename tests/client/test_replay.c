@@ -1,5 +1,5 @@
 #include "tests/client/calls.h"
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #define TESTS_FORMATS_TEXT_H
 
 #include "proto/bytes.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 static inline cs_bytes bytes_of(const char *text) {
     return (cs_bytes){(const uint8_t *)text, strlen(text)};

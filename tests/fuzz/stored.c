@@ -2,7 +2,7 @@
 #include "proto/crc.h"
 #include "proto/json/restate.h"
 #include "tests/fuzz/targets.h"
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 static int run_snapshot(cs_bytes input) {
     cs_room room = {0};

@@ -1,7 +1,7 @@
 /* Each target on its sample cut at every byte, and with each allocation failing in turn. The
  * targets abort on a broken promise; the sanitizer build adds leaks and stray reads. */
-#include "tests/check.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/check.h"
 
 static long allocations_left = -1; /* before the one that fails */
 

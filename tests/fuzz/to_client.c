@@ -2,7 +2,7 @@
  * that frame, and the rest lets time pass. */
 #include "client/core/client.h"
 #include "tests/fuzz/targets.h"
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 typedef struct {
     int64_t now_us;

@@ -1,7 +1,7 @@
 /* Messages from four clients to the hub. In `how`: bit 0 is the lane, bits 1 and 2 the client, bit
  * 3 hangs up afterwards, and the rest lets time pass. */
 #include "tests/fuzz/targets.h"
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 typedef struct {
     cs_session *session;

@@ -1,5 +1,5 @@
 #include "proto/crc.h"
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 static cs_error error;
 

@@ -1,5 +1,5 @@
 #include "proto/channel.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #include <stdio.h>
 

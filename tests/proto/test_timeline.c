@@ -1,4 +1,4 @@
-#include "tests/script.h"
+#include "tests/support/script.h"
 
 static script *show;
 

@@ -1,5 +1,5 @@
 #include "proto/record.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 static cs_error error;
 

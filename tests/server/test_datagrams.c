@@ -1,6 +1,6 @@
 /* Datagrams framed and read by the daemon, against ENet's own at the other end. */
 #include "server/datagrams.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 enum { CHANNEL = 1 };
 

@@ -1,5 +1,5 @@
 #include "server/filename.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 static void assert_log_name(const char *room, const char *expected) {
     char name[CS_FILENAME_SIZE];

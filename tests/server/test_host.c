@@ -1,7 +1,7 @@
 /* The host and a real hub, against bare ENet peers that misbehave. */
 #include "server/host.h"
 #include "server/store.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #include <enet/enet.h>
 #include <sodium.h>

@@ -1,5 +1,5 @@
 #include "server/options.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 static cs_options options;
 static cs_error error;

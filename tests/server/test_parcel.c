@@ -1,5 +1,5 @@
 #include "server/nats/cutter.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 enum { RECORDS = 1500, SNAPSHOT_EVERY = 100 };
 

@@ -3,7 +3,7 @@
 #define TESTS_STUDIO_H
 
 #include "camsync.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #include <stdbool.h>
 #include <stdio.h>

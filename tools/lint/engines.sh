@@ -5,9 +5,9 @@ git ls-files '*.lua' | xargs luacheck --quiet
 
 scratch=$(mktemp -d)
 mcs -unsafe -warn:4 -warnaserror -out:"$scratch/Cases.exe" client/bindings/csharp/*.cs \
-    client/bindings/csharp/Unity/*.cs tools/lint/UnityStandIn.cs tests/slow/engines/Cases.cs
+    client/bindings/csharp/Unity/*.cs tools/lint/UnityStandIn.cs tests/engines/cases/Cases.cs
 
-cp -r client/bindings/godot/addons client/examples/godot/main.gd tests/slow/engines/cases.gd "$scratch"
+cp -r client/bindings/godot/addons client/examples/godot/main.gd tests/engines/cases/cases.gd "$scratch"
 printf '[debug]\ngdscript/warnings/%s\ngdscript/warnings/%s\n' \
     treat_warnings_as_errors=true exclude_addons=false >"$scratch/project.godot"
 for script in "$scratch"/*.gd "$scratch"/addons/camsync/*.gd; do

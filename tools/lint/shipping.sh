@@ -3,4 +3,4 @@
 shellcheck "$ROOT"/cmake/debian/{postinst,prerm,postrm}
 # shellcheck source=tests/bench/node/install.sh
 source "$ROOT/tests/bench/node/install.sh"
-(cd "$ROOT/tests/bench/node" && npx --no -- eslint --stdin <"$ROOT/tests/slow/checkers/check.js")
+(cd "$ROOT/tests/bench/node" && npx --no -- eslint --stdin <"$ROOT/tests/cli/checkers/check.js")

@@ -20,4 +20,4 @@ for area in clock delivery holds outages; do
     "$ROOT/build/tests/sim_$area"
 done
 echo "Measuring over real sockets, for about 3 minutes" >&2
-"$PYTHON" "$ROOT/tests/net/measure.py"
+"$PYTHON" "$ROOT/tests/client/measure_network.py"

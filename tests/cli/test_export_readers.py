@@ -12,6 +12,8 @@ from cues import solve
 from exports import EXAMPLE, busy_shot, read_opentrackio, streamed
 from programs import camsync
 
+pytestmark = pytest.mark.slow
+
 CHECKERS = Path(__file__).parent / "checkers"
 
 

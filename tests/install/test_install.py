@@ -11,6 +11,8 @@ from building import build, run
 from playing import sees_the_room
 from programs import BUILD, ROOT
 
+pytestmark = pytest.mark.slow
+
 GAME = """\
 cmake_minimum_required(VERSION 3.21)
 project(game C)
@@ -41,7 +43,7 @@ def installed_daemon(prefix, start_daemon, monkeypatch):
 def game(tmp_path):
     (tmp_path / "game").mkdir()
     for name in "match.c", "own_enet.c":
-        shutil.copy(ROOT / "tests/games" / name, tmp_path / "game")
+        shutil.copy(ROOT / "tests/support/src" / name, tmp_path / "game")
     return tmp_path / "game"
 
 

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from programs import ROOT, SHARED
 
+pytestmark = pytest.mark.slow
+
 PEERS = ["nats", "nats-kv", "colyseus"]
 
 

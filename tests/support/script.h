@@ -3,7 +3,7 @@
 #define TESTS_SCRIPT_H
 
 #include "proto/log.h"
-#include "tests/check.h"
+#include "tests/support/check.h"
 
 #include <stdio.h>
 

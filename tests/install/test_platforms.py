@@ -13,6 +13,8 @@ from cues import solve
 from playing import play, sees_the_room, show_log
 from programs import BUILD, ROOT
 
+pytestmark = pytest.mark.slow
+
 MINGW = "x86_64-w64-mingw32-"
 ALONE = "-DCAMSYNC_PROGRAMS=OFF", "-DCAMSYNC_WERROR=ON"
 
@@ -108,9 +110,9 @@ def test_the_windows_dll_builds_and_under_wine_replays_and_records(tmp_path, win
         line for line in listed if line.startswith("symbol ")}
 
     game, probe, track = windows / "bin/match.exe", tmp_path / "probe.exe", tmp_path / "track.jsonl"
-    run(MINGW + "gcc", "-std=c99", ROOT / "tests/games/match.c", "-o", game,
+    run(MINGW + "gcc", "-std=c99", ROOT / "tests/support/src/match.c", "-o", game,
         f"-I{windows}/include", f"-L{windows}/lib", "-lcamsync")
-    run(MINGW + "gcc", "-I", ROOT, ROOT / "tests/games/platform_probe.c",
+    run(MINGW + "gcc", "-I", ROOT, ROOT / "tests/support/src/platform_probe.c",
         ROOT / "client/native/platform.c", "-o", probe)
     log, shown = check_poses_agree(tmp_path, "wine", game, track=[track], env=wine)
     again = solve(log, "--track", track, "--to", 10)

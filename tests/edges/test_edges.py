@@ -16,6 +16,8 @@ from programs import json_lines, wait_for
 from running import camsyncd, write_sheet
 from web import as_json, metrics, post, read_room, request
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def site(tmp_path):

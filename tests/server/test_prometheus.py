@@ -8,6 +8,8 @@ import pytest
 from programs import BUILD
 from web import HTTP, post, request
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def promtool(tmp_path):

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 BUILD = Path(os.environ.get("CAMSYNC_BUILD", ROOT / "build"))
 ENV = {name: value for name, value in os.environ.items() if not name.startswith("CAMSYNC")}

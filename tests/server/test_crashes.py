@@ -1,8 +1,12 @@
 """What takes minutes of real time: many crashes, and a long stall."""
 
+import pytest
+
 from games import DISCONNECTED, Game, check_against_log, kill_under_load
 from programs import wait_for
 from relay import Relay
+
+pytestmark = pytest.mark.slow
 
 
 def test_no_acknowledged_change_is_lost_or_doubled_in_100_kills_under_load(daemon):

@@ -1,4 +1,4 @@
-"""glTF, chan, FreeD and OpenTrackIO. tests/slow has them read by other people's programs."""
+"""glTF, chan, FreeD and OpenTrackIO. test_export_readers.py has other programs read them."""
 
 import base64
 import json

@@ -17,6 +17,8 @@ from audience import Watcher
 from keys import make_key, make_token
 from programs import BUILD, ENV, ROOT, camsync, json_lines, wait_for
 
+pytestmark = pytest.mark.slow
+
 # Only loopback; all processes end with the test; and Nomad, not being root, makes no cgroups.
 ISOLATE = ["unshare", "--map-user=1000", "--map-group=1000", "--keep-caps", "--net", "--pid",
            "--fork", "--kill-child", "--mount-proc"]
@@ -61,7 +63,7 @@ def nomad_program():
 
 def test_nomad_restarts_a_killed_daemon_and_its_viewers_lose_nothing(nomad_program, tmp_path):
     env = {"PATH": ENV["PATH"] + ":/usr/sbin", "HOME": tmp_path, "TMPDIR": tmp_path,
-           "CAMSYNC_BUILD": BUILD, "PYTHONPATH": ROOT / "tests"}
+           "CAMSYNC_BUILD": BUILD, "PYTHONPATH": ROOT / "tests/support"}
     subprocess.run([*ISOLATE, sys.executable, __file__, nomad_program], cwd=tmp_path, env=env,
                    check=True, timeout=240)
 

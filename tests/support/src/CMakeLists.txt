@@ -1,3 +1,14 @@
+# Programs that the Python tests start.
+foreach(name holder rotator)
+  add_executable(cli_${name} ${name}.c)
+  set_target_properties(cli_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(cli_${name} PRIVATE camsync_static)
+endforeach()
+
+add_executable(net_game net_game.c)
+set_target_properties(net_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(net_game PRIVATE camsync_static m)
+
 function(camsync_game name)
   add_executable(${name} match.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
@@ -24,6 +35,6 @@ if(CAMSYNC_PROGRAMS)
   target_link_libraries(game_make_log PRIVATE cs_formats)
 endif()
 
-# tests/slow builds this one for Windows.
+# tests/install builds this one for Windows.
 add_executable(game_platform_probe EXCLUDE_FROM_ALL platform_probe.c)
 target_link_libraries(game_platform_probe PRIVATE camsync_static)

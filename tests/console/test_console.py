@@ -16,6 +16,8 @@ from keys import make_key, make_token
 from programs import BUILD, ENV, camsync, json_lines, wait_for
 from web import HTTP, http_address, post, request
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

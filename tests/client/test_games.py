@@ -47,6 +47,6 @@ def test_a_live_game_records_on_the_clock_of_the_daemons_log(daemon, tmp_path):
 @pytest.mark.parametrize("place", ["within", "beside"])
 def test_a_game_that_exports_an_incompatible_enet_keeps_it_and_joins_a_room(daemon, place, library):
     game = BUILD / f"tests/game_enet_{place}_{library}"
-    exporter = game if place == "within" else BUILD / "tests/games/libenet.so.7"
+    exporter = game if place == "within" else BUILD / "tests/support/src/libenet.so.7"
     assert " T enet_malloc" in subprocess.check_output(["nm", "-D", exporter], text=True)
     assert sees_the_room(daemon, game).count("the game's ENet is its own") == 2

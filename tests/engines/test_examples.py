@@ -11,6 +11,8 @@ from PIL import ImageChops, ImageGrab
 
 from programs import BUILD, ENV, ROOT, wait_for
 
+pytestmark = pytest.mark.slow
+
 
 class Screen:
     """An Xvfb, and the programs started on it."""

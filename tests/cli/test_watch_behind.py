@@ -2,8 +2,12 @@
 
 import signal
 
+import pytest
+
 from cues import STILL, cue, read_until, running, solve, widest_gap, write_lines
 from programs import wait_for
+
+pytestmark = pytest.mark.slow
 
 
 def test_its_output_still_solves_to_the_shots_of_the_room(daemon, tmp_path):

@@ -1,4 +1,4 @@
-"""Each binding, in its real runtime. The programs in engines/ play the same cases."""
+"""Each binding, in its real runtime. The programs in cases/ play the same cases."""
 
 import math
 import shutil
@@ -16,7 +16,9 @@ sys.path.append(str(ROOT / "tools"))
 import declarations  # noqa: E402
 import generate_bindings  # noqa: E402
 
-CASES, BINDINGS = Path(__file__).parent / "engines", ROOT / "client/bindings"
+pytestmark = pytest.mark.slow
+
+CASES, BINDINGS = Path(__file__).parent / "cases", ROOT / "client/bindings"
 BIG, CAMERA = "18446744073709551557", "カメラ 🎥"
 ALL, WITH_STRUCTS = ["csharp", "lua", "godot"], ["csharp", "lua"]
 

@@ -12,6 +12,8 @@ from programs import camsync, json_lines, wait_for
 from running import running, write_sheet
 from web import metrics, post
 
+pytestmark = pytest.mark.slow
+
 
 class Show:
     def __init__(self, site):

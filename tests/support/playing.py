@@ -1,4 +1,4 @@
-"""Runs builds of tests/games/match.c."""
+"""Runs builds of tests/support/src/match.c."""
 
 import json
 import math

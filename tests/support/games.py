@@ -1,4 +1,4 @@
-"""Runs tests/net/game.c, and checks what such games saw against the daemon's log."""
+"""Runs tests/support/src/net_game.c, and checks what such games saw against the daemon's log."""
 
 import contextlib
 import json

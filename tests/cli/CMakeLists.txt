@@ -1,5 +1,0 @@
-foreach(name holder rotator)
-  add_executable(cli_${name} ${name}.c)
-  set_target_properties(cli_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(cli_${name} PRIVATE camsync_static)
-endforeach()
