@@ -40,12 +40,18 @@ static double curve_at(const cs_curve *curve, double time_us) {
     return (double)curve->to + (double)(curve->from - curve->to) * (1 - weight);
 }
 
-/* A `max_lag` of 0 is no limit, so a blend from or to 0 eases its reciprocal. Passing through small
- * values instead would snatch the pivot onto the bone. */
+/* For these, 0 means "off" and a small value is the most severe. */
+static bool zero_is_off(size_t slot) {
+    return slot == CS_SLOT(max_lag) || slot == CS_SLOT(keep_in) || slot == CS_SLOT(max_turn) ||
+           slot == CS_SLOT(recenter) || slot == CS_SLOT(focus) || slot == CS_SLOT(aperture);
+}
+
+/* A blend from or to "off" eases the value's reciprocal. Passing through small values instead
+ * would, with `max_lag`, snatch the pivot onto the bone. */
 static double slot_at(const cs_camera *camera, size_t slot, double time_us) {
     const cs_curve *curve = &camera->curves[slot];
     double steps = curve_at(curve, time_us);
-    if (slot != CS_SLOT(max_lag) || steps == 0 || (curve->from && curve->to))
+    if (!zero_is_off(slot) || steps == 0 || (curve->from && curve->to))
         return steps;
     const cs_param *param = cs_param_of_slot(slot);
     double limit = (double)(curve->from + curve->to);
@@ -126,7 +132,7 @@ static void ease_param(cs_camera *camera, const cs_param *param, const cs_value 
             phase->steps = 0;
         }
         int64_t to = value ? value->steps[i] : cs_wrap_mdeg(from);
-        if (param->type == CS_TYPE_TURN || param->type == CS_TYPE_ANGLE)
+        if (cs_param_is_angle(param))
             from = to - cs_wrap_mdeg(to - from);
         if (param->id == CS_YAW)
             from -= (int64_t)record->turns * 360000;
@@ -215,6 +221,19 @@ void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *va
         value->steps[value->count] = camera->curves[first_slot(param) + value->count].to;
 }
 
+void cs_camera_omit_defaults(const cs_camera *camera, cs_record *set) {
+    for (int id = CS_FIRST_LATER_PARAM; id < CS_PARAM_END; id++) {
+        const cs_param *param = cs_param_by_id(id);
+        cs_value present;
+        if (!(set->mask & CS_BIT(id)) || !cs_value_is_initial(param, &set->values[id]))
+            continue;
+        if (camera)
+            cs_camera_goal(camera, param, &present);
+        if (!camera || cs_value_is_initial(param, &present))
+            set->mask &= ~CS_BIT(id);
+    }
+}
+
 double cs_camera_yaw(const cs_camera *camera, double time_us) {
     return (curve_at(&camera->curves[CS_SLOT(yaw)], time_us) +
             phase_at(&camera->spin, &camera->curves[CS_SLOT(spin)], time_us)) /
@@ -235,6 +254,7 @@ bool cs_camera_shot(const cs_camera *camera, double time_us, cs_shot *shot) {
     }
     shot->now.yaw = cs_wrap_degrees(shot->now.yaw + phase_at(&camera->spin, spin, time_us) / 1000);
     shot->now.yaw_trim = cs_wrap_degrees(shot->now.yaw_trim);
+    shot->now.roll = cs_wrap_degrees(shot->now.roll);
     shot->now.rail_at += phase_at(&camera->travel, speed, time_us) / CS_STEPS_PER_METRE;
 
     shot->layer_count = 0;

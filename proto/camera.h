@@ -64,6 +64,9 @@ void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *
 void cs_camera_leave_rail(cs_camera *camera, const cs_rail *rail, int64_t time_us);
 /* The value last set, which a blend may not have reached. */
 void cs_camera_goal(const cs_camera *camera, const cs_param *param, cs_value *value);
+/* For a set of every parameter: takes out those that release 1 lacks and that are at their default
+ * both in the set and in `camera` (NULL for a new one), so that a release 1 daemon accepts it. */
+void cs_camera_omit_defaults(const cs_camera *camera, cs_record *set);
 /* Yaw with its spin, in degrees and not wrapped. Before their last change they count as still. */
 double cs_camera_yaw(const cs_camera *camera, double time_us);
 /* Leaves each layer's `rail` NULL. Returns whether anything but `time` is still changing. */

@@ -8,7 +8,7 @@ enum {
 #undef CS_ERROR
 };
 
-enum { CS_ERROR_COUNT = 1 - CS_E_READ_ONLY, CS_ERROR_TEXT = 256 };
+enum { CS_ERROR_COUNT = 1 - CS_E_EXPIRED, CS_ERROR_TEXT = 256 };
 
 typedef struct cs_error {
     int code;

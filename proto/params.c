@@ -6,6 +6,7 @@
 const char *const cs_bone_names[] = {CS_BONES(CHOICE_NAME) NULL};
 const char *const cs_mode_names[] = {CS_MODES(CHOICE_NAME) NULL};
 const char *const cs_fit_names[] = {CS_FITS(CHOICE_NAME) NULL};
+const char *const cs_style_names[] = {CS_STYLES(CHOICE_NAME) NULL};
 const char *const cs_ease_names[] = {CS_EASES(CHOICE_NAME) NULL};
 const char *const cs_role_names[] = {CS_ROLES(CHOICE_NAME) NULL};
 
@@ -16,11 +17,13 @@ const char *const cs_role_names[] = {CS_ROLES(CHOICE_NAME) NULL};
 #define UNIT_METRES_PER_SECOND .unit = "m/s", .steps = 1e4
 #define UNIT_SECONDS .unit = "s", .steps = 1e6
 #define UNIT_HERTZ .unit = "Hz", .steps = 1e6
+#define UNIT_RATIO .unit = "", .steps = 1e3
 #define UNIT_SHARE .unit = "", .steps = 1e6
 
 #define CS_TYPE_BONE CS_TYPE_CHOICE, .choices = cs_bone_names
 #define CS_TYPE_MODE CS_TYPE_CHOICE, .choices = cs_mode_names
 #define CS_TYPE_FIT CS_TYPE_CHOICE, .choices = cs_fit_names
+#define CS_TYPE_STYLE CS_TYPE_CHOICE, .choices = cs_style_names
 
 #define ROW(is_eased, holder, number, NAME, field, kind, in, low, high, start, from, to, set,      \
             text)                                                                                  \

@@ -2,6 +2,7 @@
 #ifndef CS_PARAMS_H
 #define CS_PARAMS_H
 
+#include "proto/angle.h"
 #include "proto/bytes.h"
 #include "proto/choices.h"
 
@@ -17,8 +18,19 @@ typedef enum {
     CS_TYPE_CHOICE,
     CS_TYPE_PLAYER,
     CS_TYPE_GROUP,
-    CS_TYPE_NAME
+    CS_TYPE_NAME,
+    CS_TYPE_LIST /* up to CS_GROUP_MAX numbers, one for each member of the group */
 } cs_type;
+
+/* Rows are not in order of id, but ids leave no gap, so counting the rows gives the last id. */
+enum {
+#define CS_EASED(id, NAME, ...) CS_ROW_OF_##NAME,
+#define CS_RIG CS_EASED
+#include "proto/params.def"
+#undef CS_EASED
+#undef CS_RIG
+    CS_PARAM_COUNT
+};
 
 typedef enum {
     CS_PARAM_NONE,
@@ -27,8 +39,11 @@ typedef enum {
 #include "proto/params.def"
 #undef CS_EASED
 #undef CS_RIG
-    CS_PARAM_END /* ids run from 1 to CS_PARAM_END - 1 */
+    CS_PARAM_END = CS_PARAM_COUNT + 1 /* ids run from 1 to CS_PARAM_END - 1 */
 } cs_param_id;
+
+/* Release 1 has the parameters below this id. */
+enum { CS_FIRST_LATER_PARAM = CS_AVOID_STYLE };
 
 #define CS_BIT(id) ((uint64_t)1 << (id))
 _Static_assert(CS_PARAM_END <= 64, "sets of parameters are 64-bit masks");
@@ -41,6 +56,11 @@ typedef struct cs_maybe_id {
     uint64_t count, id[1];
 } cs_maybe_id;
 
+typedef struct cs_list {
+    uint64_t count;
+    double at[CS_GROUP_MAX];
+} cs_list;
+
 #define CS_FIELD_NUMBER(name) double name;
 #define CS_FIELD_ANGLE CS_FIELD_NUMBER
 #define CS_FIELD_TURN CS_FIELD_NUMBER
@@ -50,6 +70,8 @@ typedef struct cs_maybe_id {
 #define CS_FIELD_BONE CS_FIELD_INTEGER
 #define CS_FIELD_MODE CS_FIELD_INTEGER
 #define CS_FIELD_FIT CS_FIELD_INTEGER
+#define CS_FIELD_STYLE CS_FIELD_INTEGER
+#define CS_FIELD_LIST(name) cs_list name;
 #define CS_FIELD_PLAYER(name) cs_maybe_id name;
 #define CS_FIELD_GROUP(name) cs_ids name;
 #define CS_FIELD_NAME(name) char name[CS_NAME_SIZE];
@@ -91,7 +113,7 @@ typedef struct cs_param {
 typedef struct cs_value {
     uint32_t count; /* numbers, ids, or bytes of the name */
     union {
-        int64_t steps[3];
+        int64_t steps[CS_GROUP_MAX];
         uint64_t ids[CS_GROUP_MAX];
         char name[CS_NAME_SIZE];
     };
@@ -99,6 +121,15 @@ typedef struct cs_value {
 
 static inline bool cs_param_holds_ids(const cs_param *param) {
     return param->type == CS_TYPE_PLAYER || param->type == CS_TYPE_GROUP;
+}
+
+/* Whether its value may be "none", which is then its default. */
+static inline bool cs_param_may_be_empty(const cs_param *param) {
+    return cs_param_holds_ids(param) || param->type == CS_TYPE_NAME || param->type == CS_TYPE_LIST;
+}
+
+static inline bool cs_param_is_angle(const cs_param *param) {
+    return param->type == CS_TYPE_TURN || param->type == CS_TYPE_ANGLE;
 }
 
 /* NULL for an id that this build does not know. */
@@ -117,6 +148,7 @@ int cs_value_from_ids(const cs_param *param, const uint64_t *ids, size_t count, 
 int cs_value_from_text(const cs_param *param, const char *text, cs_value *value, cs_error *error);
 
 void cs_value_initial(const cs_param *param, cs_value *value);
+bool cs_value_is_initial(const cs_param *param, const cs_value *value);
 bool cs_value_equal(const cs_param *param, const cs_value *a, const cs_value *b);
 
 void cs_value_put(cs_buffer *out, unsigned tag, const cs_param *param, const cs_value *value);
@@ -126,10 +158,5 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
 void cs_rig_get(const cs_rig *rig, const cs_param *param, cs_value *value);
 void cs_rig_set(cs_rig *rig, const cs_param *param, const cs_value *value);
 bool cs_rig_equal(const cs_rig *a, const cs_rig *b);
-
-/* Into (-180000, 180000]. */
-int64_t cs_wrap_mdeg(int64_t angle_mdeg);
-/* Into (-180, 180]. */
-double cs_wrap_degrees(double angle);
 
 #endif

@@ -29,15 +29,14 @@ static void start_record(cs_record *record, cs_kind kind, const char *name, cons
 static void describe(cs_record *record, const cs_camera *camera, const cs_rig *rig) {
     for (int id = 1; id < CS_PARAM_END; id++) {
         const cs_param *param = cs_param_by_id(id);
-        cs_value value, initial;
+        cs_value value;
         if (param->eased != !rig)
             continue;
         if (rig)
             cs_rig_get(rig, param, &value);
         else
             cs_camera_goal(camera, param, &value);
-        cs_value_initial(param, &initial);
-        if (!cs_value_equal(param, &value, &initial))
+        if (!cs_value_is_initial(param, &value))
             cs_record_set(record, param->id, &value);
     }
 }
@@ -125,7 +124,7 @@ static bool within(int64_t number, int64_t max) {
 
 /* Angles start whole turns away, and rail_at wherever travel had brought it. */
 static bool can_start_from(const cs_param *param, int64_t from) {
-    if (param->type == CS_TYPE_TURN || param->type == CS_TYPE_ANGLE)
+    if (cs_param_is_angle(param))
         return fabs((double)from) <= (CS_TURNS_MAX + 1) * 360000.0;
     return param->id == CS_RAIL_AT || cs_param_allows(param, (double)from);
 }

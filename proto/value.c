@@ -10,23 +10,13 @@ static bool is_whole(const cs_param *param) {
 }
 
 static size_t most_items(const cs_param *param) {
-    return param->type == CS_TYPE_GROUP ? CS_GROUP_MAX : param->type == CS_TYPE_VECTOR ? 3 : 1;
+    if (param->type == CS_TYPE_GROUP || param->type == CS_TYPE_LIST)
+        return CS_GROUP_MAX;
+    return param->type == CS_TYPE_VECTOR ? 3 : 1;
 }
 
 bool cs_param_allows(const cs_param *param, double steps) {
     return steps >= round(param->min * param->steps) && steps <= round(param->max * param->steps);
-}
-
-int64_t cs_wrap_mdeg(int64_t angle_mdeg) {
-    angle_mdeg %= 360000;
-    return angle_mdeg + (angle_mdeg > 180000 ? -360000 : angle_mdeg <= -180000 ? 360000 : 0);
-}
-
-double cs_wrap_degrees(double angle) {
-    if (angle > -180 && angle <= 180)
-        return angle;
-    angle = remainder(angle, 360);
-    return angle == -180 ? 180 : angle;
 }
 
 static int round_number(const cs_param *param, double number, int64_t *steps, cs_error *error) {
@@ -52,7 +42,10 @@ int cs_value_from_numbers(const cs_param *param, const double *numbers, size_t c
     if (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)
         return cs_fail(error, CS_E_INVALID, "%s takes %s, not a number", param->name,
                        cs_param_holds_ids(param) ? "player ids" : "a name");
-    if (count != most_items(param))
+    if (param->type == CS_TYPE_LIST && count > CS_GROUP_MAX)
+        return cs_fail(error, CS_E_INVALID, "%s takes at most %d numbers, not %zu", param->name,
+                       CS_GROUP_MAX, count);
+    if (param->type != CS_TYPE_LIST && count != most_items(param))
         return cs_fail(error, CS_E_INVALID, "%s takes %s, not %zu", param->name,
                        param->type == CS_TYPE_VECTOR ? "three numbers (x,y,z)" : "one number",
                        count);
@@ -87,8 +80,8 @@ static int parse_list(const cs_param *param, const char *text, cs_value *value, 
     size_t count = 0;
     for (const char *at = text;; count++) {
         char item[400] = "";
-        size_t size = param->type == CS_TYPE_VECTOR || cs_param_holds_ids(param) ? strcspn(at, ",")
-                                                                                 : strlen(at);
+        size_t size =
+            most_items(param) > 1 || cs_param_holds_ids(param) ? strcspn(at, ",") : strlen(at);
         memcpy(item, at, size < sizeof item ? size : 0);
         size_t slot = count % CS_GROUP_MAX; /* too many are refused below, by their count */
         if (cs_param_holds_ids(param) && !cs_parse_id(item, &ids[slot]))
@@ -111,7 +104,7 @@ static int parse_list(const cs_param *param, const char *text, cs_value *value, 
 int cs_value_from_text(const cs_param *param, const char *text, cs_value *value, cs_error *error) {
     static const char *const flags[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
     bool nothing = cs_word_is(text, "none") || cs_word_is(text, "");
-    if (nothing && (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)) {
+    if (nothing && cs_param_may_be_empty(param)) {
         cs_value_initial(param, value);
         return CS_OK;
     }
@@ -131,10 +124,16 @@ int cs_value_from_text(const cs_param *param, const char *text, cs_value *value,
 
 void cs_value_initial(const cs_param *param, cs_value *value) {
     memset(value, 0, sizeof *value);
-    if (cs_param_holds_ids(param) || param->type == CS_TYPE_NAME)
+    if (cs_param_may_be_empty(param))
         return;
     for (; value->count < most_items(param); value->count++)
         value->steps[value->count] = llround(param->initial * param->steps);
+}
+
+bool cs_value_is_initial(const cs_param *param, const cs_value *value) {
+    cs_value initial;
+    cs_value_initial(param, &initial);
+    return cs_value_equal(param, value, &initial);
 }
 
 bool cs_value_equal(const cs_param *param, const cs_value *a, const cs_value *b) {
@@ -143,8 +142,7 @@ bool cs_value_equal(const cs_param *param, const cs_value *a, const cs_value *b)
 }
 
 static bool travels_as_bytes(const cs_param *param) {
-    return cs_param_holds_ids(param) || param->type == CS_TYPE_NAME ||
-           param->type == CS_TYPE_VECTOR;
+    return cs_param_may_be_empty(param) || param->type == CS_TYPE_VECTOR;
 }
 
 void cs_value_put(cs_buffer *out, unsigned tag, const cs_param *param, const cs_value *value) {
@@ -180,7 +178,7 @@ bool cs_value_get(const cs_field *field, const cs_param *param, cs_value *value)
         return false;
     if (cs_param_holds_ids(param))
         return cs_value_from_ids(param, items, count, value, NULL) == CS_OK;
-    if (count != most_items(param))
+    if (param->type != CS_TYPE_LIST && count != most_items(param))
         return false;
     for (value->count = 0; value->count < count; value->count++) {
         int64_t steps = cs_unzigzag(items[value->count]);
@@ -200,6 +198,10 @@ void cs_rig_get(const cs_rig *rig, const cs_param *param, cs_value *value) {
     } else if (param->type == CS_TYPE_NAME) {
         cs_name_copy(value->name, field);
         value->count = (uint32_t)strlen(value->name);
+    } else if (param->type == CS_TYPE_LIST) {
+        const cs_list *list = field;
+        for (value->count = 0; value->count < list->count; value->count++)
+            value->steps[value->count] = llround(list->at[value->count] * param->steps);
     } else {
         value->count = 1;
         value->steps[0] = is_whole(param) ? *(const int64_t *)field
@@ -216,6 +218,11 @@ void cs_rig_set(cs_rig *rig, const cs_param *param, const cs_value *value) {
             count_then_ids[1 + i] = i < value->count ? value->ids[i] : 0;
     } else if (param->type == CS_TYPE_NAME) {
         cs_name_copy(field, value->name);
+    } else if (param->type == CS_TYPE_LIST) {
+        cs_list *list = field;
+        *list = (cs_list){.count = value->count};
+        for (size_t i = 0; i < value->count; i++)
+            list->at[i] = (double)value->steps[i] / param->steps;
     } else if (is_whole(param)) {
         *(int64_t *)field = value->steps[0];
     } else {

@@ -16,6 +16,10 @@ static void print_values(const cs_param *param) {
     case CS_TYPE_GROUP:
         printf("up to %d players, ID,ID,..., default none", CS_GROUP_MAX);
         break;
+    case CS_TYPE_LIST:
+        printf("up to %d numbers, N,N,..., each %.16g to %.16g%s%s, default none", CS_GROUP_MAX,
+               param->min, param->max, *param->unit ? " " : "", param->unit);
+        break;
     case CS_TYPE_PLAYER:
     case CS_TYPE_NAME:
         printf("a %s, default none", param->type == CS_TYPE_NAME ? "name" : "player");

@@ -55,6 +55,7 @@ enum {
     CAMSYNC_E_DAMAGED = -12, /* the data is damaged */
     CAMSYNC_E_NETWORK = -13, /* the daemon is out of reach */
     CAMSYNC_E_READ_ONLY = -14, /* this room cannot be changed from here */
+    CAMSYNC_E_EXPIRED = -15, /* the change reached the daemon after its deadline */
 };
 
 /* Parameters; docs/parameters.md has their units, ranges and defaults. */
@@ -62,19 +63,27 @@ enum {
     CAMSYNC_TARGET = 1,
     CAMSYNC_BONE = 2,
     CAMSYNC_MODE = 3,
+    CAMSYNC_LOOK_AT = 49,
     CAMSYNC_YAW = 4,
     CAMSYNC_PITCH = 5,
     CAMSYNC_DISTANCE = 6,
     CAMSYNC_HEIGHT = 7,
+    CAMSYNC_SIDE = 50,
+    CAMSYNC_BANK = 52,
     CAMSYNC_YAW_TRIM = 8,
     CAMSYNC_PITCH_TRIM = 9,
     CAMSYNC_FOV = 10,
+    CAMSYNC_ROLL = 51,
+    CAMSYNC_FOCUS = 55,
+    CAMSYNC_APERTURE = 56,
     CAMSYNC_POSITION_SMOOTHING = 11,
     CAMSYNC_ROTATION_SMOOTHING = 12,
     CAMSYNC_DEADZONE = 13,
     CAMSYNC_ANCHOR = 14,
     CAMSYNC_AIM_LOCK = 15,
     CAMSYNC_MAX_LAG = 16,
+    CAMSYNC_KEEP_IN = 46,
+    CAMSYNC_MAX_TURN = 47,
     CAMSYNC_LOOK_AHEAD = 17,
     CAMSYNC_TELEPORT = 18,
     CAMSYNC_FALLBACK = 19,
@@ -82,6 +91,10 @@ enum {
     CAMSYNC_FIT = 21,
     CAMSYNC_FRAME = 22,
     CAMSYNC_PADDING = 23,
+    CAMSYNC_WEIGHTS = 57,
+    CAMSYNC_RADII = 58,
+    CAMSYNC_FOV_MIN = 53,
+    CAMSYNC_FOV_MAX = 54,
     CAMSYNC_MARGIN_LEFT = 24,
     CAMSYNC_MARGIN_RIGHT = 25,
     CAMSYNC_MARGIN_TOP = 26,
@@ -96,11 +109,15 @@ enum {
     CAMSYNC_RAIL_SPEED = 35,
     CAMSYNC_RAIL_FOLLOW = 36,
     CAMSYNC_TURN_RADIUS = 37,
+    CAMSYNC_RECENTER = 48,
     CAMSYNC_SHAKE = 38,
     CAMSYNC_SHAKE_RATE = 39,
     CAMSYNC_SHAKE_BIAS = 40,
     CAMSYNC_SHAKE_SEED = 41,
     CAMSYNC_AVOID = 42,
+    CAMSYNC_AVOID_STYLE = 43,
+    CAMSYNC_AVOID_PLAYERS = 44,
+    CAMSYNC_MIN_DISTANCE = 45,
 };
 
 enum {
@@ -121,12 +138,19 @@ enum {
     CAMSYNC_MODE_TURRET = 2,
     CAMSYNC_MODE_RAIL = 3,
     CAMSYNC_MODE_CHASE = 4,
+    CAMSYNC_MODE_TOWARD = 5,
+    CAMSYNC_MODE_EYE = 6,
 };
 
 enum {
     CAMSYNC_FIT_NONE = 0,
     CAMSYNC_FIT_MOVE = 1,
     CAMSYNC_FIT_ZOOM = 2,
+};
+
+enum {
+    CAMSYNC_STYLE_PULL = 0,
+    CAMSYNC_STYLE_STEER = 1,
 };
 
 enum {

@@ -262,12 +262,26 @@ static int read_numbers(json_object *json, const cs_param *param, cs_value *valu
                                  error);
 }
 
+/* A lone number is a list of one, and null is an empty list. */
+static int read_list(json_object *json, const cs_param *param, cs_value *value, cs_error *error) {
+    bool is_list = json_object_is_type(json, json_type_array);
+    size_t count = is_list ? json_object_array_length(json) : json != NULL;
+    double numbers[CS_GROUP_MAX];
+    for (size_t i = 0; i < count && i < CS_GROUP_MAX; i++)
+        if (cs_json_number(is_list ? json_object_array_get_idx(json, i) : json, param->name,
+                           &numbers[i], error))
+            return CS_E_INVALID;
+    return cs_value_from_numbers(param, numbers, count, value, error);
+}
+
 int cs_json_value(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
                   cs_error *error) {
     if (string_of(json))
         return cs_roster_value(room, param, string_of(json), value, error);
     if (cs_param_holds_ids(param))
         return read_ids(json, room, param, value, error);
+    if (param->type == CS_TYPE_LIST)
+        return read_list(json, param, value, error);
     if (param->type != CS_TYPE_NAME && param->type != CS_TYPE_CHOICE)
         return read_numbers(json, param, value, error);
     char name[CS_NAME_SIZE] = "none";

@@ -71,9 +71,10 @@ static json_object *new_id(uint64_t id) {
     return json_object_new_string(digits_before(text + sizeof text - 1, id));
 }
 
-static json_object *new_vector(cs_buffer *out, const int64_t steps[3], int64_t per_unit) {
+static json_object *new_numbers(cs_buffer *out, const int64_t *steps, size_t count,
+                                int64_t per_unit) {
     json_object *list = json_object_new_array_ext(3);
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < count; i++)
         append(out, list, new_decimal(steps[i], per_unit));
     return list;
 }
@@ -88,7 +89,8 @@ static json_object *new_group(cs_buffer *out, const cs_value *value) {
 static json_object *new_value(cs_buffer *out, const cs_param *param, const cs_value *value) {
     switch (param->type) {
     case CS_TYPE_VECTOR:
-        return new_vector(out, value->steps, (int64_t)param->steps);
+    case CS_TYPE_LIST:
+        return new_numbers(out, value->steps, value->count, (int64_t)param->steps);
     case CS_TYPE_FLAG:
         return json_object_new_boolean(value->steps[0] != 0);
     case CS_TYPE_CHOICE:
@@ -130,7 +132,7 @@ static void put_set(cs_buffer *out, json_object *cue, const cs_record *record) {
 static void put_points(cs_buffer *out, json_object *object, const cs_rail_points *points) {
     json_object *list = json_object_new_array();
     for (size_t i = 0; i < points->count; i++)
-        append(out, list, new_vector(out, points->at[i], CS_STEPS_PER_METRE));
+        append(out, list, new_numbers(out, points->at[i], 3, CS_STEPS_PER_METRE));
     put(out, object, "points", list);
     put(out, object, "loop", json_object_new_boolean(points->loop));
 }
@@ -267,7 +269,7 @@ static json_object *new_param(cs_buffer *out, const cs_param *param) {
         [CS_TYPE_NUMBER] = "number", [CS_TYPE_ANGLE] = "angle",     [CS_TYPE_TURN] = "turn",
         [CS_TYPE_VECTOR] = "vector", [CS_TYPE_INTEGER] = "integer", [CS_TYPE_FLAG] = "flag",
         [CS_TYPE_CHOICE] = "choice", [CS_TYPE_PLAYER] = "player",   [CS_TYPE_GROUP] = "group",
-        [CS_TYPE_NAME] = "name"};
+        [CS_TYPE_NAME] = "name",     [CS_TYPE_LIST] = "list"};
     json_object *row = json_object_new_object();
     cs_value initial;
     cs_value_initial(param, &initial);

@@ -75,12 +75,11 @@ static void tell_cut(story *s, int64_t time_us) {
 static void set_curve(cs_record *record, const cs_camera *camera, cs_param_id id, bool goal) {
     const cs_param *param = cs_param_by_id(id);
     const cs_curve *curve = &camera->curves[slot_of(id)];
-    bool is_angle = param->type == CS_TYPE_TURN || param->type == CS_TYPE_ANGLE;
     int64_t low = llround(param->min * param->steps), high = llround(param->max * param->steps);
     cs_value value = {.count = param->type == CS_TYPE_VECTOR ? 3 : 1};
     for (size_t i = 0; i < value.count; i++) {
         int64_t steps = goal ? curve[i].to : curve[i].from;
-        if (is_angle && (steps < low || steps > high))
+        if (cs_param_is_angle(param) && (steps < low || steps > high))
             steps = cs_wrap_mdeg(steps);
         value.steps[i] = steps < low ? low : steps > high ? high : steps;
     }

@@ -29,6 +29,7 @@ namespace Camsync
         Damaged = -12,
         Network = -13,
         ReadOnly = -14,
+        Expired = -15,
     }
 
     public enum Param
@@ -39,6 +40,8 @@ namespace Camsync
         Bone = 2,
         /// <summary>How the camera is placed.</summary>
         Mode = 3,
+        /// <summary>The player whose bone the lens aims at, whatever places the camera.</summary>
+        LookAt = 49,
         /// <summary>Angle round the subject: 0 is in front, 90 on its right.</summary>
         Yaw = 4,
         /// <summary>Angle above the subject.</summary>
@@ -47,12 +50,22 @@ namespace Camsync
         Distance = 6,
         /// <summary>Raises the pivot.</summary>
         Height = 7,
+        /// <summary>Moves the pivot to the right of the orbit's facing.</summary>
+        Side = 50,
+        /// <summary>The share of the subject's pitch and roll that the orbit takes on.</summary>
+        Bank = 52,
         /// <summary>Aims right of the pivot.</summary>
         YawTrim = 8,
         /// <summary>Aims above the pivot.</summary>
         PitchTrim = 9,
         /// <summary>Vertical field of view.</summary>
         Fov = 10,
+        /// <summary>Tips the top of the camera to its right.</summary>
+        Roll = 51,
+        /// <summary>Focus distance, passed on in the pose; 0 is the distance to what the lens aims at.</summary>
+        Focus = 55,
+        /// <summary>The f-number, passed on in the pose; 0 is none.</summary>
+        Aperture = 56,
         /// <summary>Time constant of the pivot; 0 is rigid.</summary>
         PositionSmoothing = 11,
         /// <summary>Time constant of the facing; 0 is rigid.</summary>
@@ -65,6 +78,10 @@ namespace Camsync
         AimLock = 15,
         /// <summary>The pivot never trails the bone by more; 0 is off.</summary>
         MaxLag = 16,
+        /// <summary>The bone never leaves this middle share of the picture; 0 is off.</summary>
+        KeepIn = 46,
+        /// <summary>The orbit's facing turns no faster; 0 is off.</summary>
+        MaxTurn = 47,
         /// <summary>Time by which the pivot leads along the smoothed velocity.</summary>
         LookAhead = 17,
         /// <summary>A longer jump in one frame is a warp: the shot jumps with it.</summary>
@@ -79,6 +96,14 @@ namespace Camsync
         Frame = 22,
         /// <summary>Radius kept in view around each member's bone.</summary>
         Padding = 23,
+        /// <summary>How much each member of the group counts, in order; a missing weight is 1.</summary>
+        Weights = 57,
+        /// <summary>Radius kept in view around each member, in order; a missing radius is the padding.</summary>
+        Radii = 58,
+        /// <summary>The narrowest field of view that a zoom fit takes.</summary>
+        FovMin = 53,
+        /// <summary>The widest field of view that a zoom fit takes.</summary>
+        FovMax = 54,
         /// <summary>Share of the picture that a fit leaves free on the left.</summary>
         MarginLeft = 24,
         /// <summary>Share of the picture that a fit leaves free on the right.</summary>
@@ -107,6 +132,8 @@ namespace Camsync
         RailFollow = 36,
         /// <summary>In chase mode, the travel over which the camera turns by at most 1 radian.</summary>
         TurnRadius = 37,
+        /// <summary>In chase mode, the time constant of easing toward the subject's facing; 0 is off.</summary>
+        Recenter = 48,
         /// <summary>The largest offset of heading and tilt.</summary>
         Shake = 38,
         /// <summary>New offsets each second.</summary>
@@ -117,6 +144,12 @@ namespace Camsync
         ShakeSeed = 41,
         /// <summary>Radius kept clear of walls and other players; 0 is off.</summary>
         Avoid = 42,
+        /// <summary>Pull shortens the arm at once; steer also swings round to a clear angle.</summary>
+        AvoidStyle = 43,
+        /// <summary>Whether other players are obstacles.</summary>
+        AvoidPlayers = 44,
+        /// <summary>Steering prefers any other way to coming closer than this.</summary>
+        MinDistance = 45,
     }
 
     public enum Bone
@@ -139,6 +172,8 @@ namespace Camsync
         Turret = 2,
         Rail = 3,
         Chase = 4,
+        Toward = 5,
+        Eye = 6,
     }
 
     public enum Fit
@@ -146,6 +181,12 @@ namespace Camsync
         None = 0,
         Move = 1,
         Zoom = 2,
+    }
+
+    public enum Style
+    {
+        Pull = 0,
+        Steer = 1,
     }
 
     public enum Ease

@@ -19,22 +19,31 @@ const E_STORAGE: int = -11
 const E_DAMAGED: int = -12
 const E_NETWORK: int = -13
 const E_READ_ONLY: int = -14
+const E_EXPIRED: int = -15
 const TARGET: int = 1
 const BONE: int = 2
 const MODE: int = 3
+const LOOK_AT: int = 49
 const YAW: int = 4
 const PITCH: int = 5
 const DISTANCE: int = 6
 const HEIGHT: int = 7
+const SIDE: int = 50
+const BANK: int = 52
 const YAW_TRIM: int = 8
 const PITCH_TRIM: int = 9
 const FOV: int = 10
+const ROLL: int = 51
+const FOCUS: int = 55
+const APERTURE: int = 56
 const POSITION_SMOOTHING: int = 11
 const ROTATION_SMOOTHING: int = 12
 const DEADZONE: int = 13
 const ANCHOR: int = 14
 const AIM_LOCK: int = 15
 const MAX_LAG: int = 16
+const KEEP_IN: int = 46
+const MAX_TURN: int = 47
 const LOOK_AHEAD: int = 17
 const TELEPORT: int = 18
 const FALLBACK: int = 19
@@ -42,6 +51,10 @@ const GROUP: int = 20
 const FIT: int = 21
 const FRAME: int = 22
 const PADDING: int = 23
+const WEIGHTS: int = 57
+const RADII: int = 58
+const FOV_MIN: int = 53
+const FOV_MAX: int = 54
 const MARGIN_LEFT: int = 24
 const MARGIN_RIGHT: int = 25
 const MARGIN_TOP: int = 26
@@ -56,11 +69,15 @@ const RAIL_AT: int = 34
 const RAIL_SPEED: int = 35
 const RAIL_FOLLOW: int = 36
 const TURN_RADIUS: int = 37
+const RECENTER: int = 48
 const SHAKE: int = 38
 const SHAKE_RATE: int = 39
 const SHAKE_BIAS: int = 40
 const SHAKE_SEED: int = 41
 const AVOID: int = 42
+const AVOID_STYLE: int = 43
+const AVOID_PLAYERS: int = 44
+const MIN_DISTANCE: int = 45
 const BONE_HEAD: int = 0
 const BONE_NECK: int = 1
 const BONE_CHEST: int = 2
@@ -75,9 +92,13 @@ const MODE_WORLD: int = 1
 const MODE_TURRET: int = 2
 const MODE_RAIL: int = 3
 const MODE_CHASE: int = 4
+const MODE_TOWARD: int = 5
+const MODE_EYE: int = 6
 const FIT_NONE: int = 0
 const FIT_MOVE: int = 1
 const FIT_ZOOM: int = 2
+const STYLE_PULL: int = 0
+const STYLE_STEER: int = 1
 const EASE_SMOOTH: int = 0
 const EASE_LINEAR: int = 1
 const EASE_IN: int = 2
@@ -158,19 +179,27 @@ const KINDS: Dictionary = {
 	TARGET: "player",
 	BONE: "text",
 	MODE: "text",
+	LOOK_AT: "player",
 	YAW: "number",
 	PITCH: "number",
 	DISTANCE: "number",
 	HEIGHT: "number",
+	SIDE: "number",
+	BANK: "number",
 	YAW_TRIM: "number",
 	PITCH_TRIM: "number",
 	FOV: "number",
+	ROLL: "number",
+	FOCUS: "number",
+	APERTURE: "number",
 	POSITION_SMOOTHING: "number",
 	ROTATION_SMOOTHING: "number",
 	DEADZONE: "number",
 	ANCHOR: "vector",
 	AIM_LOCK: "number",
 	MAX_LAG: "number",
+	KEEP_IN: "number",
+	MAX_TURN: "number",
 	LOOK_AHEAD: "number",
 	TELEPORT: "number",
 	FALLBACK: "player",
@@ -178,6 +207,10 @@ const KINDS: Dictionary = {
 	FIT: "text",
 	FRAME: "number",
 	PADDING: "number",
+	WEIGHTS: "number",
+	RADII: "number",
+	FOV_MIN: "number",
+	FOV_MAX: "number",
 	MARGIN_LEFT: "number",
 	MARGIN_RIGHT: "number",
 	MARGIN_TOP: "number",
@@ -192,9 +225,13 @@ const KINDS: Dictionary = {
 	RAIL_SPEED: "number",
 	RAIL_FOLLOW: "flag",
 	TURN_RADIUS: "number",
+	RECENTER: "number",
 	SHAKE: "number",
 	SHAKE_RATE: "number",
 	SHAKE_BIAS: "number",
 	SHAKE_SEED: "number",
 	AVOID: "number",
+	AVOID_STYLE: "text",
+	AVOID_PLAYERS: "flag",
+	MIN_DISTANCE: "number",
 }
