@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/camsync)
 install(TARGETS camsync camsync_archive EXPORT camsync
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES client/include/camsync.h TYPE INCLUDE)
+install(DIRECTORY client/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 install(EXPORT camsync NAMESPACE camsync:: FILE camsync-targets.cmake DESTINATION ${cmake_folder})
