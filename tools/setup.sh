@@ -29,7 +29,8 @@ need() {
 # configure FOLDER [CMAKE OPTION]...: prepares a build in FOLDER, under the checkout.
 configure() {
     need gcc libc6-dev cmake ninja-build pkgconf libenet-dev libsodium-dev libcglm-dev \
-        libuv1-dev libjson-c-dev liblo-dev libwebsockets-dev libwebsockets-evlib-uv libnats-dev
+        libuv1-dev libjson-c-dev liblo-dev libwebsockets-dev libwebsockets-evlib-uv libnats-dev \
+        libutf8proc-dev g++ libtinygltf-dev
     cmake -S "$ROOT" -B "$ROOT/$1" -G Ninja --log-level=WARNING "${@:2}" >/dev/null
 }
 

@@ -8,7 +8,7 @@ cd "$ROOT" || exit
 # A file that the native build leaves out is analysed with the flags of its neighbours.
 check_c() {
     clang-format --dry-run -Werror "$@"
-    printf '%s\n' "$@" | { grep '\.c$' || true; } |
+    printf '%s\n' "$@" | { grep -E '\.c(pp)?$' || true; } |
         xargs -r -P "$(nproc)" -n 1 clang-tidy -p build --quiet 2>&1 |
         { grep -v 'warnings\? generated' || true; }
 }
@@ -17,7 +17,7 @@ if [[ $# -gt 0 ]]; then
     check_c "$@"
     exit
 fi
-mapfile -t sources < <(git ls-files '*.c' '*.h')
+mapfile -t sources < <(git ls-files '*.c' '*.cpp' '*.h')
 check_c "${sources[@]}"
 git ls-files run .ci/run '*.sh' | xargs shellcheck -x
 git ls-files '*.py' | xargs "$PYTHON" -m flake8
