@@ -9,10 +9,12 @@
     X(4, probe, UINT64_MAX) X(5, seq, CS_REV_MAX) X(6, epoch, UINT64_MAX) \
     X(7, writer, UINT64_MAX) X(8, version, UINT64_MAX) X(9, oldest, UINT64_MAX) \
     X(10, role, INT32_MAX) X(11, code, INT32_MAX) X(12, count, UINT32_MAX) \
-    X(13, time_us, CS_TIME_MAX) X(14, delay_us, CS_TIME_MAX) X(15, round_trip_us, CS_TIME_MAX)
+    X(13, time_us, CS_TIME_MAX) X(14, delay_us, CS_TIME_MAX) X(15, round_trip_us, CS_TIME_MAX) \
+    X(23, offset, UINT32_MAX) X(24, peer, UINT32_MAX) X(25, length_us, CS_TIME_MAX)
 /* clang-format on */
 #define BYTES(X) X(16, body) X(17, random) X(18, token) X(19, bearer) X(20, text)
 #define NAMES(X) X(21, subject) X(22, name)
+enum { TAG_GAME = 26 }; /* the one signed number */
 
 void cs_message_encode(const cs_message *message, cs_buffer *out) {
     cs_write_varint(out, message->type);
@@ -22,6 +24,7 @@ void cs_message_encode(const cs_message *message, cs_buffer *out) {
     NUMBERS(PUT_NUMBER)
     BYTES(PUT_BYTES)
     NAMES(PUT_NAME)
+    cs_put_number(out, TAG_GAME, cs_zigzag(message->game_us));
 }
 
 static uint64_t bounded(cs_reader *reader, uint64_t number, uint64_t max) {
@@ -50,6 +53,9 @@ bool cs_message_decode(cs_bytes bytes, cs_message *message) {
             NUMBERS(GET_NUMBER)
             BYTES(GET_BYTES)
             NAMES(GET_NAME)
+        case TAG_GAME:
+            message->game_us = cs_unzigzag(bounded(&reader, field.number, 2 * CS_TIME_MAX));
+            break;
         default:
             break;
         }

@@ -57,3 +57,36 @@ uint64_t cs_seal_writer(uint64_t writer) {
     cs_reader reader = cs_reader_on((cs_bytes){hash, sizeof hash});
     return cs_read_fixed(&reader, 8) >> 1 | 1;
 }
+
+enum { HASH_SIZE = 16 };
+
+/* libsodium's state needs more alignment than malloc gives, so it is used through a copy. */
+_Static_assert(sizeof(cs_hasher) == sizeof(crypto_generichash_state), "the hasher holds a state");
+
+void cs_hasher_start(cs_hasher *hasher) {
+    crypto_generichash_state state;
+    crypto_generichash_init(&state, NULL, 0, HASH_SIZE);
+    memcpy(hasher->state, &state, sizeof state);
+}
+
+void cs_hasher_add(cs_hasher *hasher, cs_bytes part) {
+    crypto_generichash_state state;
+    memcpy(&state, hasher->state, sizeof state);
+    crypto_generichash_update(&state, part.data, part.size);
+    memcpy(hasher->state, &state, sizeof state);
+}
+
+void cs_hasher_finish(const cs_hasher *hasher, char hash[CS_NAME_SIZE]) {
+    crypto_generichash_state state;
+    uint8_t digest[HASH_SIZE];
+    memcpy(&state, hasher->state, sizeof state);
+    crypto_generichash_final(&state, digest, sizeof digest);
+    sodium_bin2hex(hash, CS_NAME_SIZE, digest, sizeof digest);
+}
+
+void cs_seal_hash(cs_bytes bytes, char hash[CS_NAME_SIZE]) {
+    cs_hasher hasher;
+    cs_hasher_start(&hasher);
+    cs_hasher_add(&hasher, bytes);
+    cs_hasher_finish(&hasher, hash);
+}

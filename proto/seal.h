@@ -20,4 +20,16 @@ bool cs_unseal(const uint8_t key[CS_KEY_SIZE], int lane, uint64_t counter, cs_by
  * so a reader of the log cannot pose as that writer. Never 0. */
 uint64_t cs_seal_writer(uint64_t writer);
 
+/* The name of an encoded level: its 16-byte BLAKE2b, as 32 lower-case hex digits. */
+void cs_seal_hash(cs_bytes bytes, char hash[CS_NAME_SIZE]);
+
+/* The same for bytes that come in parts. */
+typedef struct cs_hasher {
+    uint8_t state[384];
+} cs_hasher;
+
+void cs_hasher_start(cs_hasher *hasher);
+void cs_hasher_add(cs_hasher *hasher, cs_bytes part);
+void cs_hasher_finish(const cs_hasher *hasher, char hash[CS_NAME_SIZE]);
+
 #endif

@@ -14,7 +14,7 @@ enum {
     NONCE_SIZE = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
     BOX_OVERHEAD = NONCE_SIZE + crypto_aead_xchacha20poly1305_ietf_ABYTES
 };
-enum { TAG_SECRET = 1, TAG_ROOM, TAG_ROLE, TAG_EXPIRES, TAG_NAME, TAG_MIN_DELAY };
+enum { TAG_SECRET = 1, TAG_ROOM, TAG_ROLE, TAG_EXPIRES, TAG_NAME, TAG_MIN_DELAY, TAG_FEED };
 
 /* Authenticated with each box, so that a key's boxes serve no other purpose. */
 static const uint8_t PURPOSE[] = "camsync token 1";
@@ -96,7 +96,7 @@ int cs_token_make(const cs_keys *keys, const cs_grant *grant, char text[CS_TOKEN
                   cs_error *error) {
     if (grant->min_delay_us && grant->role != CS_ROLE_VIEWER)
         return cs_fail(error, CS_E_INVALID,
-                       "only a viewer can have a minimum delay: a out learns the room's "
+                       "only a viewer can have a minimum delay: a writer learns the room's "
                        "present state from what is refused");
     uint8_t plain[CS_TOKEN_BOX - BOX_OVERHEAD], token[CS_TOKEN_BOX + CS_KEY_SIZE];
     uint8_t secret[CS_KEY_SIZE];
@@ -109,6 +109,8 @@ int cs_token_make(const cs_keys *keys, const cs_grant *grant, char text[CS_TOKEN
     cs_put_number(&out, TAG_EXPIRES, (uint64_t)grant->expires_unix_us);
     cs_put_text(&out, TAG_NAME, grant->name);
     cs_put_number(&out, TAG_MIN_DELAY, (uint64_t)grant->min_delay_us);
+    /* Left out where the role implies it, since an older daemon refuses a token that has it. */
+    cs_put_number(&out, TAG_FEED, grant->feed && grant->role == CS_ROLE_VIEWER);
     crypto_aead_xchacha20poly1305_ietf_encrypt(token + NONCE_SIZE, NULL, plain, out.size, PURPOSE,
                                                sizeof PURPOSE - 1, NULL, token, keys->key[0]);
     size_t box_size = out.size + BOX_OVERHEAD;
@@ -145,6 +147,8 @@ static bool read_grant(cs_bytes plain, cs_grant *grant, uint8_t secret[CS_KEY_SI
             grant->expires_unix_us = cs_field_number(&reader, &field, INT64_MAX / 2);
         else if (field.tag == TAG_MIN_DELAY)
             grant->min_delay_us = cs_field_number(&reader, &field, CS_DELAY_MAX);
+        else if (field.tag == TAG_FEED)
+            grant->feed = cs_field_number(&reader, &field, 1);
         else
             return false; /* a restriction that this version would not enforce */
     }

@@ -26,7 +26,12 @@ typedef struct cs_grant {
     cs_role role;
     int64_t expires_unix_us; /* 0: never */
     int64_t min_delay_us;
+    bool feed; /* a viewer may read the feed and the level, as the other roles always may */
 } cs_grant;
+
+static inline bool cs_grant_reads_feed(const cs_grant *grant) {
+    return grant->feed || grant->role != CS_ROLE_VIEWER;
+}
 
 /* The box, which only a key opens, is sent to the daemon. The secret, also inside it, never is. */
 typedef struct cs_token {

@@ -52,9 +52,9 @@ static void fill_random(void *context, void *bytes, size_t size) {
     randombytes_buf(bytes, size);
 }
 
-static void report(void *context, cs_level level, const char *room, const char *text) {
+static void report(void *context, cs_severity severity, const char *room, const char *text) {
     (void)context;
-    cs_say(level, room, "%s", text);
+    cs_say(severity, room, "%s", text);
 }
 
 /* Waking the loop is all that it is for. */

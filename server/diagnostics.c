@@ -13,12 +13,12 @@ enum { STAMP_SIZE = 40, LINE_SIZE = 1024 };
 
 const char *const cs_level_names[] = {"debug", "info", "warning", "error", NULL};
 
-static cs_level least_level = CS_INFO;
+static cs_severity least_severity = CS_INFO;
 static bool as_json;
 static atomic_ulong dropped;
 
-void cs_diagnostics_configure(cs_level least, bool json) {
-    least_level = least;
+void cs_diagnostics_configure(cs_severity least, bool json) {
+    least_severity = least;
     as_json = json;
 }
 
@@ -30,13 +30,13 @@ static void stamp_now(char stamp[STAMP_SIZE]) {
     snprintf(stamp + size, STAMP_SIZE - size, ".%03dZ", (int)(now.tv_nsec / 1000000));
 }
 
-static void print_json(char out[PIPE_BUF], const char *stamp, cs_level level, const char *room,
-                       const char *text) {
+static void print_json(char out[PIPE_BUF], const char *stamp, cs_severity severity,
+                       const char *room, const char *text) {
     json_object *line = json_object_new_object();
     if (!line)
         return;
     json_object_object_add(line, "time", json_object_new_string(stamp));
-    json_object_object_add(line, "level", json_object_new_string(cs_level_names[level]));
+    json_object_object_add(line, "level", json_object_new_string(cs_level_names[severity]));
     if (*room)
         json_object_object_add(line, "room", json_object_new_string(room));
     json_object_object_add(line, "message", json_object_new_string(text));
@@ -47,16 +47,16 @@ static void print_json(char out[PIPE_BUF], const char *stamp, cs_level level, co
     json_object_put(line);
 }
 
-static bool put_line(cs_level level, const char *room, const char *text) {
+static bool put_line(cs_severity severity, const char *room, const char *text) {
     char stamp[STAMP_SIZE], line[PIPE_BUF] = "";
     stamp_now(stamp);
     if (as_json)
-        print_json(line, stamp, level, room, text);
+        print_json(line, stamp, severity, room, text);
     else if (*room)
-        snprintf(line, sizeof line, "%s %s: room \"%s\": %s\n", stamp, cs_level_names[level], room,
-                 text);
+        snprintf(line, sizeof line, "%s %s: room \"%s\": %s\n", stamp, cs_level_names[severity],
+                 room, text);
     else
-        snprintf(line, sizeof line, "%s %s: %s\n", stamp, cs_level_names[level], text);
+        snprintf(line, sizeof line, "%s %s: %s\n", stamp, cs_level_names[severity], text);
     return cs_spool_put(line);
 }
 
@@ -71,8 +71,8 @@ static void tell_of_dropped(void) {
         dropped += count;
 }
 
-void cs_say(cs_level level, const char *room, const char *format, ...) {
-    if (level < least_level)
+void cs_say(cs_severity severity, const char *room, const char *format, ...) {
+    if (severity < least_severity)
         return;
     char name[CS_NAME_SIZE], text[LINE_SIZE];
     va_list arguments;
@@ -83,5 +83,5 @@ void cs_say(cs_level level, const char *room, const char *format, ...) {
     cs_text_clean(text);
     cs_text_clean(name);
     tell_of_dropped();
-    dropped += !put_line(level, name, text);
+    dropped += !put_line(severity, name, text);
 }

@@ -52,7 +52,7 @@ int main(int count, char **arguments) {
         puts("camsyncd " CS_VERSION);
     if (options.help || options.version)
         return EXIT_DONE;
-    cs_diagnostics_configure((cs_level)options.log_level, options.log_format == CS_FORMAT_JSON);
+    cs_diagnostics_configure((cs_severity)options.log_level, options.log_format == CS_FORMAT_JSON);
     /* A closed socket or a full quota is then an error from the write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

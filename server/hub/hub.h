@@ -44,7 +44,7 @@ typedef struct cs_store {
     const char *(*lost)(void *file);
 } cs_store;
 
-typedef enum { CS_DEBUG, CS_INFO, CS_WARNING, CS_FAULT } cs_level;
+typedef enum { CS_DEBUG, CS_INFO, CS_WARNING, CS_FAULT } cs_severity;
 
 typedef struct cs_hub_limits {
     uint32_t viewers; /* sessions in all */
@@ -62,7 +62,7 @@ typedef struct cs_hub_config {
     int64_t (*unix_us)(void *context);
     void (*random)(void *context, void *bytes, size_t size);
     /* `room` may be NULL. Both texts are safe to print. */
-    void (*report)(void *context, cs_level level, const char *room, const char *text);
+    void (*report)(void *context, cs_severity severity, const char *room, const char *text);
 } cs_hub_config;
 
 typedef struct cs_hub_stats {

@@ -59,9 +59,9 @@ static void noise(void *context, void *bytes, size_t size) {
     memset(bytes, ++((fuzz_world *)context)->noise, size);
 }
 
-static void report(void *context, cs_level level, const char *room, const char *text) {
+static void report(void *context, cs_severity severity, const char *room, const char *text) {
     (void)context;
-    (void)level;
+    (void)severity;
     promise(!strchr(text, '\n') && (!room || cs_name_valid(room, strlen(room))));
 }
 

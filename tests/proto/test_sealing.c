@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static cs_error error;
-static const cs_grant GRANT = {"final", "Ada", CS_ROLE_OPERATOR, 5000 * CS_SECOND, 0};
+static const cs_grant GRANT = {"final", "Ada", CS_ROLE_OPERATOR, 5000 * CS_SECOND, 0, false};
 
 static cs_bytes text_bytes(const char *text) {
     return (cs_bytes){(const uint8_t *)text, strlen(text)};

@@ -29,8 +29,8 @@ static void fill_random(void *context, void *bytes, size_t size) {
     randombytes_buf(bytes, size);
 }
 
-static void ignore(void *context, cs_level level, const char *room, const char *text) {
-    (void)context, (void)level, (void)room, (void)text;
+static void ignore(void *context, cs_severity severity, const char *room, const char *text) {
+    (void)context, (void)severity, (void)room, (void)text;
 }
 
 static int start(void **state) {

@@ -38,9 +38,9 @@ static void random_bytes(void *context, void *bytes, size_t size) {
     sim_fill(context, bytes, size);
 }
 
-static void report(void *context, cs_level level, const char *room, const char *text) {
+static void report(void *context, cs_severity severity, const char *room, const char *text) {
     (void)room;
-    ((sim_world *)context)->warnings += level == CS_WARNING;
+    ((sim_world *)context)->warnings += severity == CS_WARNING;
     sim_check(!strstr(text, "damaged"), "the daemon says: %s", text);
 }
 
