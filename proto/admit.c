@@ -90,43 +90,107 @@ static int check(const cs_room *room, const cs_record *request, cs_error *error)
                            "revision %" PRIu64 " is not a scheduled change that is still to come",
                            request->id);
         return CS_OK;
-    case CS_MARK:
-        return CS_OK;
     default:
+        if (cs_kind_by_id(request->kind))
+            return CS_OK;
         return cs_fail(error, CS_E_VERSION, "this version has no change of kind %" PRIu32,
                        request->kind);
     }
 }
 
-/* Leaves only what the kind uses, which keeps every record within CS_RECORD_MAX. */
-static void strip(cs_record *request) {
-    if (request->kind != CS_SET) {
-        request->mask = 0;
-        request->turns = 0;
-    }
-    if (request->kind != CS_SET && request->kind != CS_TAKE)
-        request->blend_us = 0;
-    if (!request->blend_us)
-        request->ease = CS_EASE_SMOOTH;
-    if (request->kind != CS_POINTS)
-        request->points.count = 0;
-    if (request->kind == CS_CANCEL)
-        request->time_us = request->commit_us;
+int cs_room_check_role(const cs_room *room, cs_role role, const cs_record *request,
+                       cs_error *error) {
+    if (role == CS_ROLE_VIEWER)
+        return cs_fail(error, CS_E_FORBIDDEN, "a viewer's token cannot change the room");
+    const cs_kind_info *kind = cs_kind_by_id(request->kind);
+    const cs_waiting *cancelled =
+        request->kind == CS_CANCEL ? cs_room_waiting(room, request->id) : NULL;
+    const char *task = !kind                                    ? "make that change"
+                       : kind->role > role                      ? kind->task
+                       : cancelled && cancelled->kind != CS_SET ? "cancel anything but a set"
+                                                                : NULL;
+    if (task && role != CS_ROLE_DIRECTOR)
+        return cs_fail(error, CS_E_FORBIDDEN, "an operator cannot %s: that takes a director", task);
+    return CS_OK;
 }
 
-int cs_room_admit(cs_room *room, cs_record *request, int64_t now_us, cs_error *error) {
-    now_us = now_us > room->commit_us ? now_us : room->commit_us;
-    now_us = now_us > room->time_us ? now_us : room->time_us;
-    if (cs_room_advance(room, now_us))
-        return cs_fail_memory(error);
-    request->rev = room->rev + 1;
+static int check_timing(const cs_record *request, int64_t now_us, cs_error *error) {
+    const cs_kind_info *kind = cs_kind_by_id(request->kind);
+    if (request->deadline_us && now_us > request->deadline_us)
+        return cs_fail(error, CS_E_EXPIRED,
+                       "the change arrived %.3f s after its deadline, and was dropped",
+                       (double)(now_us - request->deadline_us) / CS_SECOND);
+    if (kind && kind->immediate && request->time_us > (request->flags & CS_RELATIVE ? 0 : now_us))
+        return cs_fail(error, CS_E_INVALID, "%s cannot be scheduled: send it when it is due",
+                       kind->immediate);
+    return CS_OK;
+}
+
+/* A tie that was asked for at a time now past still belongs to that time. */
+static void stamp(cs_record *request, uint64_t rev, int64_t now_us) {
+    request->rev = rev;
     request->commit_us = now_us;
     if (request->flags & CS_RELATIVE)
         request->time_us += now_us;
+    if (request->kind == CS_CLOCK && request->time_us > 0 && request->time_us < now_us)
+        request->late_us += now_us - request->time_us;
+    if (request->late_us > CS_TIME_MAX)
+        request->late_us = CS_TIME_MAX;
     if (request->time_us < now_us)
         request->time_us = now_us;
-    strip(request);
+}
+
+/* A rewind may be asked for from a mark or from the present, and is stored with its game time. */
+static int resolve_offset(const cs_room *room, cs_record *request, cs_error *error) {
+    const cs_kept_mark *mark = cs_room_mark(room, request->name);
+    if (request->name[0] && !mark)
+        return cs_fail(error, CS_E_NOT_FOUND,
+                       "there is no mark \"%s\" among the last %d names marked", request->name,
+                       CS_MARKS_KEPT);
+    cs_ties ties;
+    int64_t present_us;
+    cs_room_ties(room, &ties);
+    cs_ties_game_time(&ties, request->time_us, &present_us);
+    request->game_us += mark ? mark->game_us : present_us;
+    request->name[0] = '\0';
+    if (request->game_us < -CS_TIME_MAX || request->game_us > CS_TIME_MAX)
+        return cs_fail(error, CS_E_INVALID, "the rewind starts too far from the present");
+    return CS_OK;
+}
+
+/* Leaves only what the kind uses, which keeps every record within CS_RECORD_MAX. */
+static void strip(cs_record *request) {
+    if (!cs_kind_has(request->kind, CS_HAS_PARAMS)) {
+        request->mask = 0;
+        request->turns = 0;
+    }
+    if (!cs_kind_has(request->kind, CS_HAS_BLEND))
+        request->blend_us = 0;
+    if (!request->blend_us)
+        request->ease = CS_EASE_SMOOTH;
+    if (!cs_kind_has(request->kind, CS_HAS_POINTS))
+        request->points.count = 0;
+    if (!cs_kind_has(request->kind, CS_HAS_PLAYERS))
+        request->players.count = 0;
+    request->deadline_us = 0;
     request->flags &= request->kind == CS_SET ? CS_IF_EXISTS : 0;
+}
+
+int cs_room_admit(cs_room *room, cs_record *request, int64_t now_us, cs_error *error) {
+    const cs_kind_info *kind = cs_kind_by_id(request->kind);
+    now_us = now_us > room->commit_us ? now_us : room->commit_us;
+    now_us = now_us > room->time_us ? now_us : room->time_us;
+    request->rev = 0;
+    int result = check_timing(request, now_us, error);
+    if (result || (kind && !kind->stored))
+        return result;
+    if (cs_room_advance(room, now_us))
+        return cs_fail_memory(error);
+    stamp(request, cs_record_is_stored(request) ? room->rev + 1 : 0, now_us);
+    if (request->kind == CS_REWIND && request->flags & CS_OFFSET &&
+        (result = resolve_offset(room, request, error)))
+        return result;
+    strip(request);
     if (request->kind == CS_SET && request->time_us > now_us && cs_room_camera(room, request->name))
         request->flags = CS_IF_EXISTS;
     return check(room, request, error);

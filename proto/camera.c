@@ -40,8 +40,7 @@ static double curve_at(const cs_curve *curve, double time_us) {
     return (double)curve->to + (double)(curve->from - curve->to) * (1 - weight);
 }
 
-/* For these, 0 means "off" and a small value is the most severe. */
-static bool zero_is_off(size_t slot) {
+bool cs_slot_zero_is_off(size_t slot) {
     return slot == CS_SLOT(max_lag) || slot == CS_SLOT(keep_in) || slot == CS_SLOT(max_turn) ||
            slot == CS_SLOT(recenter) || slot == CS_SLOT(focus) || slot == CS_SLOT(aperture);
 }
@@ -51,7 +50,7 @@ static bool zero_is_off(size_t slot) {
 static double slot_at(const cs_camera *camera, size_t slot, double time_us) {
     const cs_curve *curve = &camera->curves[slot];
     double steps = curve_at(curve, time_us);
-    if (!zero_is_off(slot) || steps == 0 || (curve->from && curve->to))
+    if (!cs_slot_zero_is_off(slot) || steps == 0 || (curve->from && curve->to))
         return steps;
     const cs_param *param = cs_param_of_slot(slot);
     double limit = (double)(curve->from + curve->to);

@@ -57,6 +57,9 @@ typedef struct cs_shot {
 /* 0 up to the start, 1 from the end on. A cut is always 1. */
 double cs_blend_weight(const cs_blend *blend, double time_us);
 
+/* Whether, for this eased parameter, 0 means "off" and a small value is the most severe. */
+bool cs_slot_zero_is_off(size_t slot);
+
 void cs_camera_init(cs_camera *camera, const char *name);
 /* Applies a CS_SET. `rail` is the one that the camera rode until now, or NULL. */
 void cs_camera_apply(cs_camera *camera, const cs_record *record, const cs_rail *rail);

@@ -1,6 +1,6 @@
 #include "proto/error.h"
 
-#include "proto/text.h"
+#include "proto/utf8.h"
 
 #include <stdarg.h>
 #include <stdio.h>

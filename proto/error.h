@@ -1,3 +1,4 @@
+/* Error codes, from errors.def, and an error with a message that names its cause. */
 #ifndef CS_ERROR_H
 #define CS_ERROR_H
 

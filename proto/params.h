@@ -146,6 +146,9 @@ int cs_value_from_ids(const cs_param *param, const uint64_t *ids, size_t count, 
                       cs_error *error);
 /* As on a command line: "90", "Chest", "none", "0,1,0", "true". */
 int cs_value_from_text(const cs_param *param, const char *text, cs_value *value, cs_error *error);
+/* The same with a position in an engine's axes, which is converted before its range is checked. */
+int cs_value_from_text_in(int32_t axes, const cs_param *param, const char *text, cs_value *value,
+                          cs_error *error);
 
 void cs_value_initial(const cs_param *param, cs_value *value);
 bool cs_value_is_initial(const cs_param *param, const cs_value *value);

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A viewer may be drawing, and a joiner catching up on, game time that is this old. */
+static const int64_t TIES_KEPT_US = 60 * CS_SECOND;
+
 void cs_room_free(cs_room *room) {
     for (uint32_t i = 0; i < room->camera_count; i++)
         free(room->cameras[i]);
@@ -14,6 +17,7 @@ void cs_room_free(cs_room *room) {
     free(room->cameras);
     free(room->rails);
     free(room->roster);
+    free(room->marks);
     free(room->queue);
     *room = (cs_room){0};
 }
@@ -173,6 +177,51 @@ static int name_player(cs_room *room, uint64_t id, const char *name) {
     return CS_OK;
 }
 
+const cs_kept_mark *cs_room_mark(const cs_room *room, const char *name) {
+    for (uint32_t i = 0; i < room->mark_count; i++)
+        if (strcmp(room->marks[i].name, name) == 0)
+            return &room->marks[i];
+    return NULL;
+}
+
+int cs_room_keep_mark(cs_room *room, const char *name, int64_t game_us) {
+    if (!room->marks && !(room->marks = calloc(CS_MARKS_KEPT, sizeof(cs_kept_mark))))
+        return CS_E_MEMORY;
+    const cs_kept_mark *earlier = cs_room_mark(room, name);
+    if (earlier || room->mark_count == CS_MARKS_KEPT)
+        remove_item(room->marks, &room->mark_count, earlier ? (uint32_t)(earlier - room->marks) : 0,
+                    sizeof(cs_kept_mark));
+    cs_name_copy(room->marks[room->mark_count].name, name);
+    room->marks[room->mark_count++].game_us = game_us;
+    return CS_OK;
+}
+
+static int apply_mark(cs_room *room, const cs_record *record) {
+    int64_t game_us;
+    cs_ties_game_time(&room->ties, record->time_us, &game_us);
+    return cs_room_keep_mark(room, record->name, game_us);
+}
+
+static void apply_clock(cs_room *room, const cs_record *record) {
+    cs_ties_add(&room->ties, cs_tie_of(record));
+    cs_rewind_retie(&room->rewind, &room->ties, record->time_us);
+    cs_ties_forget(&room->ties, record->time_us - TIES_KEPT_US);
+}
+
+void cs_room_ties(const cs_room *room, cs_ties *ties) {
+    cs_record record;
+    *ties = room->ties;
+    for (size_t i = room->queue_first; i < room->queue_end; i++) {
+        const cs_waiting *entry = &room->queue[i];
+        if (entry->kind != CS_CLOCK)
+            continue;
+        if (ties->count == CS_TIES_MAX && ties->at[1].room_us > room->time_us)
+            return; /* one more would push out the tie that is in force */
+        cs_record_decode((cs_bytes){entry->data, entry->size}, &record, NULL);
+        cs_ties_add(ties, cs_tie_of(&record));
+    }
+}
+
 /* A scheduled record may find the room no longer as it was admitted to: then it does nothing. */
 int cs_room_apply(cs_room *room, const cs_record *record) {
     if (record->time_us > room->time_us)
@@ -192,6 +241,21 @@ int cs_room_apply(cs_room *room, const cs_record *record) {
         return apply_points(room, record);
     case CS_ROSTER:
         return name_player(room, record->id, record->name);
+    case CS_MARK:
+        return apply_mark(room, record);
+    case CS_CLOCK:
+        apply_clock(room, record);
+        return CS_OK;
+    case CS_REWIND:
+        room->rewind = cs_rewind_of(record, &room->ties);
+        return CS_OK;
+    case CS_LIVE:
+        if (room->rewind.end_us > record->time_us)
+            room->rewind.end_us = record->time_us;
+        return CS_OK;
+    case CS_LEVEL:
+        cs_name_copy(room->level, record->name);
+        return CS_OK;
     default:
         return CS_OK;
     }
@@ -215,9 +279,9 @@ static bool make_queue_space(cs_room *room) {
     return true;
 }
 
-static int enqueue(cs_room *room, cs_bytes bytes, int64_t time_us, uint64_t rev) {
+static int enqueue(cs_room *room, cs_bytes bytes, int64_t time_us, uint64_t rev, uint32_t kind) {
     cs_waiting entry = {time_us, rev, make_queue_space(room) ? malloc(bytes.size) : NULL,
-                        bytes.size};
+                        bytes.size, kind};
     if (!entry.data)
         return CS_E_MEMORY;
     memcpy(entry.data, bytes.data, bytes.size);
@@ -229,7 +293,7 @@ static int enqueue(cs_room *room, cs_bytes bytes, int64_t time_us, uint64_t rev)
 }
 
 int cs_room_enqueue(cs_room *room, cs_bytes bytes, const cs_record *record) {
-    return enqueue(room, bytes, record->time_us, record->rev);
+    return enqueue(room, bytes, record->time_us, record->rev, record->kind);
 }
 
 const cs_waiting *cs_room_waiting(const cs_room *room, uint64_t rev) {
@@ -298,12 +362,20 @@ static int copy_parts(cs_room *copy, const cs_room *room) {
         if (add_rail(copy, room->rails[i]))
             return CS_E_MEMORY;
     }
-    for (uint32_t i = 0; i < room->roster_count; i++)
-        if (name_player(copy, room->roster[i].id, room->roster[i].name))
+    if (room->roster_count) {
+        size_t size = room->roster_count * sizeof(cs_roster_entry);
+        if (!(copy->roster = malloc(size)))
+            return CS_E_MEMORY;
+        memcpy(copy->roster, room->roster, size);
+        copy->roster_count = room->roster_count;
+    }
+    for (uint32_t i = 0; i < room->mark_count; i++)
+        if (cs_room_keep_mark(copy, room->marks[i].name, room->marks[i].game_us))
             return CS_E_MEMORY;
     for (size_t i = room->queue_first; i < room->queue_end; i++) {
         const cs_waiting *entry = &room->queue[i];
-        if (enqueue(copy, (cs_bytes){entry->data, entry->size}, entry->time_us, entry->rev))
+        if (enqueue(copy, (cs_bytes){entry->data, entry->size}, entry->time_us, entry->rev,
+                    entry->kind))
             return CS_E_MEMORY;
     }
     return CS_OK;
@@ -313,7 +385,10 @@ int cs_room_copy(cs_room *copy, const cs_room *room) {
     cs_room made = {.rev = room->rev,
                     .commit_us = room->commit_us,
                     .time_us = room->time_us,
-                    .take_count = room->take_count};
+                    .take_count = room->take_count,
+                    .ties = room->ties,
+                    .rewind = room->rewind};
+    cs_name_copy(made.level, room->level);
     memcpy(made.takes, room->takes, sizeof made.takes);
     int result = copy_parts(&made, room);
     cs_room_free(result ? &made : copy);
@@ -327,10 +402,16 @@ static void reach(int64_t *end_us, int64_t start_us, int64_t length_us) {
         *end_us = start_us + length_us;
 }
 
+static void reach_rewind(int64_t *end_us, cs_rewind rewind) {
+    if (rewind.length_us)
+        reach(end_us, rewind.end_us, 0);
+}
+
 int64_t cs_room_end_us(const cs_room *room) {
     int64_t end_us = room->time_us;
     cs_record record;
     reach(&end_us, room->commit_us, 0);
+    reach_rewind(&end_us, room->rewind);
     for (uint32_t i = 0; i < room->take_count; i++)
         reach(&end_us, room->takes[i].blend.start_us, room->takes[i].blend.length_us);
     for (uint32_t i = 0; i < room->camera_count; i++) {
@@ -343,6 +424,8 @@ int64_t cs_room_end_us(const cs_room *room) {
     for (size_t i = room->queue_first; i < room->queue_end; i++) {
         cs_record_decode((cs_bytes){room->queue[i].data, room->queue[i].size}, &record, NULL);
         reach(&end_us, record.time_us, record.blend_us);
+        if (record.kind == CS_REWIND)
+            reach_rewind(&end_us, cs_rewind_of(&record, &room->ties));
     }
     return end_us;
 }

@@ -4,7 +4,18 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROOM_REV = 1, ROOM_COMMIT, ROOM_TIME, ROOM_RECORD, ROOM_CAMERA, ROOM_TAKE, ROOM_WAITING };
+enum {
+    ROOM_REV = 1,
+    ROOM_COMMIT,
+    ROOM_TIME,
+    ROOM_RECORD,
+    ROOM_CAMERA,
+    ROOM_TAKE,
+    ROOM_WAITING,
+    ROOM_TIE,
+    ROOM_REWIND,
+    ROOM_MARK
+};
 enum { CAMERA_LAYER = 1, CAMERA_CURVE, CAMERA_SPIN, CAMERA_TRAVEL };
 
 /* Beyond the longest travel at the greatest speed, and far from overflowing. */
@@ -84,6 +95,25 @@ static void put_camera(cs_buffer *out, const cs_camera *camera, int64_t time_us,
     cs_put_close(out, opened);
 }
 
+static void put_match(cs_buffer *out, const cs_room *room, cs_record *record) {
+    const cs_rewind *rewind = &room->rewind;
+    if (room->level[0])
+        put_record(out, ROOM_RECORD, cs_record_begin(record, CS_LEVEL, room->level));
+    for (const cs_tie *tie = room->ties.at; tie < room->ties.at + room->ties.count; tie++)
+        put_numbers(out, ROOM_TIE, (int64_t[]){tie->room_us, tie->game_us, tie->rate}, 3);
+    if (rewind->end_us)
+        put_numbers(out, ROOM_REWIND,
+                    (int64_t[]){rewind->start_us, rewind->end_us, rewind->from_us,
+                                rewind->length_us, rewind->speed},
+                    5);
+    for (uint32_t i = 0; i < room->mark_count; i++) {
+        size_t opened = cs_put_open(out, ROOM_MARK);
+        cs_write_varint(out, cs_zigzag(room->marks[i].game_us));
+        cs_write_raw(out, room->marks[i].name, strlen(room->marks[i].name));
+        cs_put_close(out, opened);
+    }
+}
+
 void cs_snapshot_encode(const cs_room *room, cs_buffer *out) {
     cs_record record;
     cs_put_number(out, ROOM_REV, room->rev);
@@ -105,6 +135,7 @@ void cs_snapshot_encode(const cs_room *room, cs_buffer *out) {
         start_record(&record, CS_TAKE, room->takes[i].camera, &room->takes[i].blend);
         put_record(out, ROOM_TAKE, &record);
     }
+    put_match(out, room, &record);
     for (size_t i = room->queue_first; i < room->queue_end; i++)
         cs_put_bytes(out, ROOM_WAITING, (cs_bytes){room->queue[i].data, room->queue[i].size});
 }
@@ -188,6 +219,38 @@ static bool get_camera(cs_bytes bytes, cs_camera *camera, cs_record *record) {
     return sound && !reader.failed;
 }
 
+static bool is_game_time(int64_t time_us) {
+    return time_us >= -CS_TIME_MAX && time_us <= CS_TIME_MAX;
+}
+
+static int get_tie(cs_bytes bytes, cs_ties *ties) {
+    int64_t n[3];
+    if (!get_numbers(bytes, n, 3) || !within(n[0], CS_TIME_MAX) || !is_game_time(n[1]) ||
+        !within(n[2], CS_RATE_MAX))
+        return CS_E_DAMAGED;
+    cs_ties_add(ties, (cs_tie){n[0], n[1], n[2]});
+    return CS_OK;
+}
+
+static int get_rewind(cs_bytes bytes, cs_rewind *rewind) {
+    int64_t n[5];
+    if (!get_numbers(bytes, n, 5) || !within(n[0], CS_TIME_MAX) || !within(n[1], CS_TIME_MAX) ||
+        !is_game_time(n[2]) || !within(n[3], CS_BLEND_MAX) || !within(n[4], CS_RATE_MAX))
+        return CS_E_DAMAGED;
+    *rewind = (cs_rewind){n[0], n[1], n[2], n[3], n[4]};
+    return CS_OK;
+}
+
+static int get_mark(cs_bytes bytes, cs_room *room) {
+    char name[CS_NAME_SIZE];
+    cs_reader reader = cs_reader_on(bytes);
+    int64_t game_us = cs_unzigzag(cs_read_varint(&reader));
+    cs_field rest = {.bytes = cs_read_raw(&reader, (uint64_t)(reader.end - reader.at))};
+    cs_field_name(&reader, &rest, name);
+    return reader.failed || !is_game_time(game_us) ? CS_E_DAMAGED
+                                                   : cs_room_keep_mark(room, name, game_us);
+}
+
 typedef struct {
     cs_room room;
     cs_take takes[CS_LAYERS_MAX];
@@ -235,6 +298,12 @@ static int get_field(decoder *d, cs_reader *reader, const cs_field *field) {
     case ROOM_TAKE:
     case ROOM_WAITING:
         return get_record(d, field);
+    case ROOM_TIE:
+        return get_tie(field->bytes, &room->ties);
+    case ROOM_REWIND:
+        return get_rewind(field->bytes, &room->rewind);
+    case ROOM_MARK:
+        return get_mark(field->bytes, room);
     default:
         return CS_OK;
     }

@@ -3,24 +3,17 @@
 #define CS_TEXT_H
 
 #include "proto/error.h"
+#include "proto/utf8.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-enum { CS_NAME_SIZE = 64 };
-
-/* 1 to 63 bytes of UTF-8 with no control characters, line separators or direction overrides. */
-bool cs_name_valid(const char *bytes, size_t size);
 
 /* Checks `text` and copies it. `what` is for the error: "camera", "room". */
 int cs_name_set(char name[CS_NAME_SIZE], const char *text, const char *what, cs_error *error);
 
 /* Copies a name that is known to be valid, or empty. */
 void cs_name_copy(char name[CS_NAME_SIZE], const char *valid);
-
-/* Replaces with '?' each byte that a name could not hold. */
-void cs_text_clean(char *text);
 
 /* Compares with a lower-case `word`, ignoring case and outer spaces; '-' and ' ' match '_'. */
 bool cs_word_is(const char *text, const char *word);

@@ -1,5 +1,7 @@
 #include "proto/params.h"
 
+#include "proto/axes.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -74,7 +76,8 @@ int cs_value_from_ids(const cs_param *param, const uint64_t *ids, size_t count, 
     return CS_OK;
 }
 
-static int parse_list(const cs_param *param, const char *text, cs_value *value, cs_error *error) {
+static int parse_list(int32_t axes, const cs_param *param, const char *text, cs_value *value,
+                      cs_error *error) {
     double numbers[CS_GROUP_MAX];
     uint64_t ids[CS_GROUP_MAX];
     size_t count = 0;
@@ -96,12 +99,19 @@ static int parse_list(const cs_param *param, const char *text, cs_value *value, 
             break;
         at += size + 1;
     }
+    if (param->type == CS_TYPE_VECTOR && count + 1 == 3)
+        cs_axes_point_in(axes, numbers);
     return cs_param_holds_ids(param)
                ? cs_value_from_ids(param, ids, count + 1, value, error)
                : cs_value_from_numbers(param, numbers, count + 1, value, error);
 }
 
 int cs_value_from_text(const cs_param *param, const char *text, cs_value *value, cs_error *error) {
+    return cs_value_from_text_in(CS_AXES_GLTF, param, text, value, error);
+}
+
+int cs_value_from_text_in(int32_t axes, const cs_param *param, const char *text, cs_value *value,
+                          cs_error *error) {
     static const char *const flags[] = {"false", "true", "0", "1", "no", "yes", "off", "on", NULL};
     bool nothing = cs_word_is(text, "none") || cs_word_is(text, "");
     if (nothing && cs_param_may_be_empty(param)) {
@@ -113,7 +123,7 @@ int cs_value_from_text(const cs_param *param, const char *text, cs_value *value,
         return cs_name_set(value->name, text, param->name, error);
     }
     if (param->type != CS_TYPE_CHOICE && param->type != CS_TYPE_FLAG)
-        return parse_list(param, text, value, error);
+        return parse_list(axes, param, text, value, error);
     int index = cs_word_find(text, param->choices ? param->choices : flags, param->name, error);
     if (index < 0)
         return index;

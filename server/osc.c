@@ -93,16 +93,22 @@ static int print_argument(const message *in, size_t index, char *text, size_t si
     return read_number(in, index, &number) ? snprintf(text, size, "%.17g", number) : -1;
 }
 
-static int value_from_text(cs_hub *hub, const char *room_name, const cs_param *param,
-                           const char *text, cs_value *value, cs_error *error) {
-    int status = cs_roster_value(NULL, param, text, value, error);
-    if (status != CS_E_NOT_READY)
-        return status;
-    cs_room room = {0};
+typedef struct room_of_hub {
+    cs_hub *hub;
+    const char *name;
+} room_of_hub;
+
+static int load_room(void *user, cs_room *room, cs_error *error) {
+    const room_of_hub *wanted = user;
     int64_t time_us;
-    if (!(status = cs_hub_read(hub, &desk, room_name, &room, &time_us, error)))
-        status = cs_roster_value(&room, param, text, value, error);
-    cs_room_free(&room);
+    return cs_hub_read(wanted->hub, &desk, wanted->name, room, &time_us, error);
+}
+
+static int value_from_text(cs_hub *hub, const char *room, const cs_param *param, const char *text,
+                           cs_value *value, cs_error *error) {
+    cs_cue_context context = {.load_room = load_room, .user = &(room_of_hub){hub, room}};
+    int status = cs_roster_value(&context, param, text, value, error);
+    cs_room_free(&context.loaded);
     return status;
 }
 

@@ -88,7 +88,7 @@ static int read_setting(const char *argument, const cs_room *room, cs_record *re
     const cs_param *param = cs_param_by_name(name, &error);
     if (!param)
         return bad(&error);
-    int status = cs_roster_value(room, param, text, &value, &error);
+    int status = cs_roster_value(&(cs_cue_context){.room = room}, param, text, &value, &error);
     if (status == CS_E_NOT_READY)
         request->skipped = param->id;
     else if (status)

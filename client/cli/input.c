@@ -1,8 +1,8 @@
 #include "client/cli/input.h"
+#include "proto/utf16.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,37 +46,13 @@ static int read_all(int file, const char *path, size_t limit, cs_buffer *bytes) 
     return CS_DONE;
 }
 
-static const char *wide_encoding(cs_bytes text) {
-    const uint8_t *at = text.data;
-    if (text.size < 4)
-        return NULL;
-    if ((at[0] == 0xff && at[1] == 0xfe) || (at[0] && !at[1] && at[2] && !at[3]))
-        return "UTF-16LE";
-    return (at[0] == 0xfe && at[1] == 0xff) || (!at[0] && at[1] && !at[2] && at[3]) ? "UTF-16BE"
-                                                                                    : NULL;
-}
-
-/* PowerShell's > and Notepad's "Unicode" write UTF-16. What only looks so is left for the reader
- * to refuse. */
 static int narrow(cs_buffer *text) {
-    const char *encoding = wide_encoding(cs_written(text));
-    if (!encoding)
-        return CS_DONE;
     cs_buffer narrowed = {0};
-    size_t left = text->size, room = text->size / 2 * 3;
-    char *from = (char *)text->data, *to = (char *)cs_write_space(&narrowed, room);
-    if (!to)
-        return cs_complain_memory();
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    bool opened = (intptr_t)converter != -1;
-    bool converted = opened && iconv(converter, &from, &left, &to, &room) == 0;
-    if (opened)
-        iconv_close(converter);
-    narrowed.size -= room;
+    bool converted = cs_utf16_narrow(cs_written(text), &narrowed);
     cs_buffer_free(converted ? text : &narrowed);
     if (converted)
         *text = narrowed;
-    return CS_DONE;
+    return text->failed ? cs_complain_memory() : CS_DONE;
 }
 
 int cs_input_text(const char *path, size_t limit, cs_buffer *text) {

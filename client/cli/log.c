@@ -1,6 +1,5 @@
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
-#include "proto/json/print.h"
 #include "proto/json/restate.h"
 
 /* Only a snapshot that holds more than the records before it is printed: the first one of a log
@@ -10,10 +9,8 @@ static int print_frame(const cs_frame *frame, cs_room *room, cs_buffer *text, cs
     bool is_news = frame->rev > room->rev;
     if (cs_log_apply(frame, room, &record, error))
         return error->code;
-    if (frame->kind == CS_FRAME_RECORD)
-        cs_json_print_cue(&record, false, text);
-    else if (is_news)
-        cs_json_print_snapshot(room, room->commit_us, text);
+    if (is_news && cs_json_print_frame(frame, 0, text, error))
+        return error->code;
     return cs_room_advance(room, room->commit_us) ? cs_fail_memory(error) : CS_OK;
 }
 

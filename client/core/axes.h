@@ -3,18 +3,9 @@
 #define CS_AXES_H
 
 #include "camsync.h"
-
-#include <stdbool.h>
-
-bool cs_axes_valid(int32_t axes);
-
-/* The engine's units in one metre. */
-double cs_axes_units(int32_t axes);
-bool cs_axes_left_handed(int32_t axes);
+#include "proto/axes.h"
 
 /* `in` goes from the engine to camsync, `out` back. Each works in place. */
-void cs_axes_point_in(int32_t axes, double point[3]);
-void cs_axes_point_out(int32_t axes, double point[3]);
 void cs_axes_player_in(int32_t axes, camsync_player *player);
 void cs_axes_hand_in(int32_t axes, camsync_hand *hand);
 /* Also sets `pose->axes`. */

@@ -133,7 +133,7 @@ static int recall(sheet *s, const cue *next, cs_error *error) {
                                 &s->record, error);
     if (cs_room_advance(&s->room, next->stamps.stored_us))
         return cs_fail_memory(error);
-    return cs_cue_read(next->text, &s->room, &s->record, NULL, error);
+    return cs_cue_read(next->text, &(cs_cue_context){.room = &s->room}, &s->record, NULL, error);
 }
 
 static int write_cue(sheet *s, const cue *next, cs_buffer *log, cs_error *error) {

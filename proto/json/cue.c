@@ -5,27 +5,55 @@
 #include <json-c/json.h>
 #include <math.h>
 
-/* The keys that say what kind of cue it is come first, in the order of `forms`. */
+/* The keys that say what kind of cue it is come first, in the order of kinds.def. */
 /* clang-format off */
 enum {
-    CAMERA, TAKE, REMOVE, MARK, CANCEL, RAIL, ROSTER, RESET, BREAK, FORM_COUNT,
-    SET = FORM_COUNT, BLEND, EASE, TURNS, IF_EXISTS, POINTS, LOOP, NAME,
-    TIME, IN, STORED, REV, BY, SNAPSHOT
+#define CS_KIND(number, NAME, ...) FORM_##NAME,
+#include "proto/kinds.def"
+#undef CS_KIND
+    FORM_COUNT,
+    SET = FORM_COUNT, BLEND, EASE, TURNS, IF_EXISTS, POINTS, LOOP, NAME, PLAYERS, RATE, LATE,
+    FOR, SPEED, BEFORE, RELATIVE,
+    TIME, IN, STORED, REV, BY, SNAPSHOT, DEADLINE
 };
 static const char *const keys[] = {
-    "camera", "take", "remove", "mark", "cancel", "rail", "roster", "reset", "break",
-    "set", "blend", "ease", "turns", "if_exists", "points", "loop", "name",
-    "t", "in", "stored", "rev", "by", "snapshot", NULL
+#define CS_KIND(number, NAME, key, ...) key,
+#include "proto/kinds.def"
+#undef CS_KIND
+    "set", "blend", "ease", "turns", "if_exists", "points", "loop", "name", "players", "rate", "late",
+    "for", "speed", "before", "relative",
+    "t", "in", "stored", "rev", "by", "snapshot", "deadline", NULL
 };
 /* clang-format on */
 
-#define KEY(key) (1U << (key))
+#define KEY(key) (UINT64_C(1) << (key))
+
+/* Reads the keys of one kind of cue. */
+typedef int form_reader(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                        cs_error *error);
+
+/* These three leave their result as it is if the key is absent or null. */
+
+static int read_number(const cs_members *cue, int key, double *number, cs_error *error) {
+    return cue->value[key] ? cs_json_number(cue->value[key], keys[key], number, error) : CS_OK;
+}
+
+static int read_flag(const cs_members *cue, int key, bool *flag, cs_error *error) {
+    return cue->value[key] ? cs_json_flag(cue->value[key], keys[key], flag, error) : CS_OK;
+}
+
+static int read_time(const cs_members *cue, int key, int64_t *time_us, cs_error *error) {
+    double seconds = 0;
+    if (!cue->value[key])
+        return CS_OK;
+    int status = read_number(cue, key, &seconds, error);
+    return status ? status : cs_time_from_seconds(seconds, CS_TIME_MAX, keys[key], time_us, error);
+}
 
 static int read_blend(const cs_members *cue, cs_record *request, cs_error *error) {
     double seconds = 0, turns = 0;
     int ease = CS_EASE_SMOOTH;
-    if ((cue->value[BLEND] && cs_json_number(cue->value[BLEND], "blend", &seconds, error)) ||
-        (cue->value[TURNS] && cs_json_number(cue->value[TURNS], "turns", &turns, error)))
+    if (read_number(cue, BLEND, &seconds, error) || read_number(cue, TURNS, &turns, error))
         return CS_E_INVALID;
     if (turns != floor(turns) || fabs(turns) > CS_TURNS_MAX)
         return cs_fail(error, CS_E_INVALID,
@@ -45,7 +73,12 @@ static int explain_param(const char *key, cs_error *error) {
     return CS_E_INVALID;
 }
 
-static int read_values(json_object *set, const cs_room *room, cs_record *request, cs_error *error) {
+static bool awaits_roster(int status, const cs_cue_context *context) {
+    return status == CS_E_NOT_READY && !context->load_room;
+}
+
+static int read_values(json_object *set, cs_cue_context *context, cs_record *request,
+                       cs_error *error) {
     if (!json_object_is_type(set, json_type_object))
         return cs_json_mismatch(set, "set", "an object such as {\"yaw\":90}", error);
     json_object_iter member;
@@ -56,8 +89,8 @@ static int read_values(json_object *set, const cs_room *room, cs_record *request
             return explain_param(member.key, error);
         if (request->mask & CS_BIT(param->id))
             return cs_fail(error, CS_E_INVALID, "\"%s\" is given twice", param->name);
-        int status = cs_json_value(member.val, room, param, &value, error);
-        if (status == CS_E_NOT_READY)
+        int status = cs_json_value(member.val, context, param, &value, error);
+        if (awaits_roster(status, context))
             request->skipped = param->id;
         else if (status)
             return status;
@@ -67,27 +100,47 @@ static int read_values(json_object *set, const cs_room *room, cs_record *request
     return CS_OK;
 }
 
-static int read_set(const cs_members *cue, cs_record *request, cs_error *error) {
+static int read_set(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                    cs_error *error) {
     bool if_exists = false;
     if (!cs_members_have(cue, SET))
         return cs_fail(error, CS_E_INVALID,
                        "\"camera\" needs \"set\", such as \"set\":{\"yaw\":90}");
-    if (cue->value[IF_EXISTS] &&
-        cs_json_flag(cue->value[IF_EXISTS], "if_exists", &if_exists, error))
+    if (read_flag(cue, IF_EXISTS, &if_exists, error) || read_blend(cue, request, error))
         return CS_E_INVALID;
     request->flags |= if_exists ? CS_IF_EXISTS : 0;
+    return read_values(cue->value[SET], context, request, error);
+}
+
+static int read_take(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                     cs_error *error) {
+    (void)context;
     return read_blend(cue, request, error);
 }
 
-static int read_cancel(const cs_members *cue, cs_record *request, cs_error *error) {
-    if (cs_json_id(cue->value[CANCEL], "cancel", &request->id, NULL) || request->id == 0 ||
+static int read_mark(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                     cs_error *error) {
+    uint64_t ids[CS_GROUP_MAX];
+    size_t count;
+    int status = cs_json_players(cue->value[PLAYERS], context, "players", ids, &count, error);
+    if (!awaits_roster(status, context))
+        return status ? status : cs_record_set_players(request, ids, count, error);
+    request->skipped = CS_GROUP;
+    return CS_OK;
+}
+
+static int read_cancel(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                       cs_error *error) {
+    (void)context;
+    if (cs_json_id(cue->value[FORM_CANCEL], "cancel", &request->id, NULL) || request->id == 0 ||
         request->id > CS_REV_MAX)
-        return cs_json_mismatch(cue->value[CANCEL], "cancel", "the rev of a scheduled change",
+        return cs_json_mismatch(cue->value[FORM_CANCEL], "cancel", "the rev of a scheduled change",
                                 error);
     return CS_OK;
 }
 
-static int read_points(const cs_members *cue, cs_record *request, cs_error *error) {
+static int read_points(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                       cs_error *error) {
     json_object *list = cue->value[POINTS];
     double points[CS_RAIL_POINTS_MAX][3];
     bool loop = false;
@@ -99,15 +152,17 @@ static int read_points(const cs_members *cue, cs_record *request, cs_error *erro
         return cs_fail(error, CS_E_INVALID, "a rail has at most %d points, not %zu",
                        CS_RAIL_POINTS_MAX, count);
     for (size_t i = 0; i < count; i++)
-        if (cs_json_vector(json_object_array_get_idx(list, i), "a point", points[i], error))
+        if (cs_json_point(json_object_array_get_idx(list, i), context, "a point", points[i], error))
             return CS_E_INVALID;
-    if (cue->value[LOOP] && cs_json_flag(cue->value[LOOP], "loop", &loop, error))
+    if (read_flag(cue, LOOP, &loop, error))
         return CS_E_INVALID;
     return cs_record_set_points(request, (const double *)points, count, loop, error);
 }
 
-static int read_roster(const cs_members *cue, cs_record *request, cs_error *error) {
-    if (cs_json_id(cue->value[ROSTER], "roster", &request->id, error))
+static int read_roster(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                       cs_error *error) {
+    (void)context;
+    if (cs_json_id(cue->value[FORM_ROSTER], "roster", &request->id, error))
         return CS_E_INVALID;
     if (!cs_members_have(cue, NAME))
         return cs_fail(error, CS_E_INVALID, "\"roster\" needs \"name\"; null takes the player off");
@@ -115,29 +170,82 @@ static int read_roster(const cs_members *cue, cs_record *request, cs_error *erro
                             : CS_OK;
 }
 
-static int read_reset(const cs_members *cue, cs_record *request, cs_error *error) {
-    (void)request;
-    bool reset = false;
-    if (cs_json_flag(cue->value[RESET], "reset", &reset, NULL) || !reset)
-        return cs_json_mismatch(cue->value[RESET], "reset", "true", error);
+static int read_clock(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                      cs_error *error) {
+    double game_time, rate = 1;
+    (void)context;
+    if (cs_json_number(cue->value[FORM_CLOCK], "clock", &game_time, error) ||
+        read_number(cue, RATE, &rate, error) || read_time(cue, LATE, &request->late_us, error))
+        return CS_E_INVALID;
+    return cs_record_set_clock(request, game_time, rate, error);
+}
+
+/* It starts from a game time, from a mark's name, or from a negative number of seconds ago. */
+static int read_rewind(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                       cs_error *error) {
+    json_object *start = cue->value[FORM_REWIND];
+    double from = 0, seconds = 0, speed = 1, before = 0;
+    (void)context;
+    bool from_mark = cs_json_number(start, "rewind", &from, NULL) != CS_OK;
+    if (from_mark && !json_object_is_type(start, json_type_string))
+        return cs_json_mismatch(start, "rewind", "a game time, a mark's name or -SECONDS", error);
+    bool relative = from < 0;
+    if ((from_mark && cs_json_name(start, "mark", request->name, error)) ||
+        read_number(cue, FOR, &seconds, error) || read_number(cue, SPEED, &speed, error) ||
+        read_number(cue, BEFORE, &before, error) || read_flag(cue, RELATIVE, &relative, error))
+        return CS_E_INVALID;
+    request->flags |= from_mark || relative ? CS_OFFSET : 0;
+    return cs_record_set_rewind(request, (from_mark ? 0 : from) - before, seconds, speed, error);
+}
+
+static int read_level(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                      cs_error *error) {
+    json_object *hash = cue->value[FORM_LEVEL];
+    (void)context;
+    if (hash && !json_object_is_type(hash, json_type_string))
+        return cs_json_mismatch(hash, "level", "a level's hash in quotes, or null", error);
+    return cs_record_set_level(request, hash ? json_object_get_string(hash) : "", error);
+}
+
+/* For a cue that has nothing to say but its kind. */
+static int read_true(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                     cs_error *error) {
+    int key = request->kind == CS_LIVE ? FORM_LIVE : FORM_RESET;
+    bool given = false;
+    (void)context;
+    if (read_flag(cue, key, &given, NULL) || !given)
+        return cs_json_mismatch(cue->value[key], keys[key], "true", error);
     return CS_OK;
+}
+
+static int refuse_release(const cs_members *cue, cs_cue_context *context, cs_record *request,
+                          cs_error *error) {
+    (void)cue, (void)context;
+    return cs_fail(error, CS_E_INVALID,
+                   "a cue holds no camera to release; {\"break\":\"%s\"} ends another's hold",
+                   request->name);
 }
 
 static const struct form {
     cs_kind kind;
-    uint32_t allowed;  /* keys of its own */
-    const char *names; /* what the value of its first key names, if anything */
-    int (*read)(const cs_members *cue, cs_record *request, cs_error *error);
+    uint64_t allowed; /* keys of its own */
+    form_reader *read;
 } forms[FORM_COUNT] = {
-    {CS_SET, KEY(SET) | KEY(BLEND) | KEY(EASE) | KEY(TURNS) | KEY(IF_EXISTS), "camera", read_set},
-    {CS_TAKE, KEY(BLEND) | KEY(EASE), "camera", read_blend},
-    {CS_REMOVE, 0, "camera", NULL},
-    {CS_MARK, 0, "mark", NULL},
-    {CS_CANCEL, 0, NULL, read_cancel},
-    {CS_POINTS, KEY(POINTS) | KEY(LOOP), "rail", read_points},
-    {CS_ROSTER, KEY(NAME), NULL, read_roster},
-    {CS_RESET, 0, NULL, read_reset},
-    {CS_BREAK, 0, "camera", NULL},
+    [FORM_SET] = {CS_SET, KEY(SET) | KEY(BLEND) | KEY(EASE) | KEY(TURNS) | KEY(IF_EXISTS),
+                  read_set},
+    [FORM_TAKE] = {CS_TAKE, KEY(BLEND) | KEY(EASE), read_take},
+    [FORM_REMOVE] = {CS_REMOVE, 0, NULL},
+    [FORM_MARK] = {CS_MARK, KEY(PLAYERS), read_mark},
+    [FORM_CANCEL] = {CS_CANCEL, 0, read_cancel},
+    [FORM_POINTS] = {CS_POINTS, KEY(POINTS) | KEY(LOOP), read_points},
+    [FORM_ROSTER] = {CS_ROSTER, KEY(NAME), read_roster},
+    [FORM_CLOCK] = {CS_CLOCK, KEY(RATE) | KEY(LATE), read_clock},
+    [FORM_REWIND] = {CS_REWIND, KEY(FOR) | KEY(SPEED) | KEY(BEFORE) | KEY(RELATIVE), read_rewind},
+    [FORM_LIVE] = {CS_LIVE, 0, read_true},
+    [FORM_LEVEL] = {CS_LEVEL, 0, read_level},
+    [FORM_RESET] = {CS_RESET, 0, read_true},
+    [FORM_RELEASE] = {CS_RELEASE, 0, refuse_release},
+    [FORM_BREAK] = {CS_BREAK, 0, NULL},
 };
 
 static int find_form(const cs_members *cue, cs_error *error) {
@@ -145,23 +253,16 @@ static int find_form(const cs_members *cue, cs_error *error) {
     while (form < FORM_COUNT && !cs_members_have(cue, form))
         form++;
     if (form == FORM_COUNT)
-        return cs_fail(error, CS_E_INVALID, "a cue needs one of these keys: %s",
-                       cs_members_have(cue, SET)
-                           ? "camera"
-                           : "camera, take, remove, mark, cancel, rail, roster");
+        return cs_fail(
+            error, CS_E_INVALID, "a cue needs one of these keys: %s",
+            cs_members_have(cue, SET)
+                ? "camera"
+                : "camera, take, remove, mark, cancel, rail, roster, clock, rewind, live, level");
     for (int key = form + 1; key < TIME; key++)
         if (cs_members_have(cue, key) && !(forms[form].allowed & KEY(key)))
             return cs_fail(error, CS_E_INVALID, "\"%s\" does not go with \"%s\" in one cue",
                            keys[key], keys[form]);
     return form;
-}
-
-static int read_time(const cs_members *cue, int key, int64_t *time_us, cs_error *error) {
-    double seconds = 0;
-    if (!cue->value[key])
-        return CS_OK;
-    int status = cs_json_number(cue->value[key], keys[key], &seconds, error);
-    return status ? status : cs_time_from_seconds(seconds, CS_TIME_MAX, keys[key], time_us, error);
 }
 
 static int read_stamps(const cs_members *cue, cs_record *request, cs_cue_stamps *stamps,
@@ -170,6 +271,7 @@ static int read_stamps(const cs_members *cue, cs_record *request, cs_cue_stamps 
     if (cue->value[TIME] && cue->value[IN])
         return cs_fail(error, CS_E_INVALID, "\"in\" does not go with \"t\" in one cue");
     if (read_time(cue, cue->value[IN] ? IN : TIME, &request->time_us, error) ||
+        read_time(cue, DEADLINE, &request->deadline_us, error) ||
         read_time(cue, STORED, &stamps->stored_us, error) ||
         (cue->value[REV] && cs_json_id(cue->value[REV], "rev", &stamps->rev, error)))
         return CS_E_INVALID;
@@ -195,7 +297,7 @@ static int explain_keys(json_object *object, cs_error *error) {
     return CS_E_INVALID;
 }
 
-static int read_object(json_object *object, const cs_room *room, cs_record *request,
+static int read_object(json_object *object, cs_cue_context *context, cs_record *request,
                        cs_cue_stamps *stamps, cs_error *error) {
     cs_members cue;
     if (cs_json_members(object, keys, &cue, error))
@@ -205,21 +307,22 @@ static int read_object(json_object *object, const cs_room *room, cs_record *requ
         return key;
     const struct form *form = &forms[key];
     cs_record_init(request, form->kind);
-    int status = form->names ? cs_json_name(cue.value[key], form->names, request->name, error) : 0;
+    const char *subject = cs_kind_by_id(form->kind)->subject;
+    int status = subject ? cs_json_name(cue.value[key], subject, request->name, error) : CS_OK;
     if (!status && form->read)
-        status = form->read(&cue, request, error);
-    if (!status && key == CAMERA)
-        status = read_values(cue.value[SET], room, request, error);
+        status = form->read(&cue, context, request, error);
     return status ? status : read_stamps(&cue, request, stamps, error);
 }
 
-int cs_cue_read(cs_bytes text, const cs_room *room, cs_record *request, cs_cue_stamps *stamps,
+int cs_cue_read(cs_bytes text, cs_cue_context *context, cs_record *request, cs_cue_stamps *stamps,
                 cs_error *error) {
     cs_cue_stamps unwanted;
+    cs_cue_context plain = {0};
     json_object *object;
     int status = cs_json_parse(text, &object, error);
     if (!status)
-        status = read_object(object, room, request, stamps ? stamps : &unwanted, error);
+        status = read_object(object, context ? context : &plain, request,
+                             stamps ? stamps : &unwanted, error);
     json_object_put(object);
     return status;
 }

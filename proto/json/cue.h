@@ -2,7 +2,7 @@
 #ifndef CS_JSON_CUE_H
 #define CS_JSON_CUE_H
 
-#include "proto/room.h"
+#include "proto/json/roster.h"
 
 /* What a cue says beside its request. */
 typedef struct cs_cue_stamps {
@@ -11,10 +11,10 @@ typedef struct cs_cue_stamps {
     int64_t stored_us; /* "stored", or else the request's time; never later than that */
 } cs_cue_stamps;
 
-/* Reads one cue. `request->by` is the cue's own claim. `stamps` may be NULL.
- * Players' names are those of `room`. With that NULL, a cue that has one sets `request->skipped`,
- * and is to be read again with its room. */
-int cs_cue_read(cs_bytes text, const cs_room *room, cs_record *request, cs_cue_stamps *stamps,
+/* Reads one cue. `request->by` is the cue's own claim. `context` and `stamps` may be NULL.
+ * If the cue names a player and the context has no roster, the rest is still checked, and
+ * `request->skipped` is set: a cue sheet reads such a line again when its time has come. */
+int cs_cue_read(cs_bytes text, cs_cue_context *context, cs_record *request, cs_cue_stamps *stamps,
                 cs_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "proto/json/parse.h"
 
-#include "proto/json/roster.h"
+#include "proto/axes.h"
 
 #include <inttypes.h>
 #include <json-c/json.h>
@@ -162,7 +162,7 @@ int cs_json_members(json_object *object, const char *const *keys, cs_members *me
             return key;
         if (cs_members_have(members, key))
             return cs_fail(error, CS_E_INVALID, "\"%s\" is given twice", keys[key]);
-        members->given |= 1U << key;
+        members->given |= UINT64_C(1) << key;
         members->value[key] = member.val;
     }
     return CS_OK;
@@ -231,27 +231,43 @@ int cs_json_name(json_object *json, const char *what, char name[CS_NAME_SIZE], c
     return text ? cs_name_set(name, text, what, error) : cs_fail_memory(error);
 }
 
-static int read_ids(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
-                    cs_error *error) {
+int cs_json_point(json_object *json, const cs_cue_context *context, const char *what, double xyz[3],
+                  cs_error *error) {
+    if (cs_json_vector(json, what, xyz, error))
+        return CS_E_INVALID;
+    cs_axes_point_in(context->axes, xyz);
+    return CS_OK;
+}
+
+int cs_json_players(json_object *json, cs_cue_context *context, const char *what,
+                    uint64_t ids[CS_GROUP_MAX], size_t *count, cs_error *error) {
     bool is_list = json_object_is_type(json, json_type_array);
-    size_t count = is_list ? json_object_array_length(json) : json != NULL;
-    uint64_t ids[CS_GROUP_MAX];
-    for (size_t i = 0; i < count && i < CS_GROUP_MAX; i++) {
+    *count = is_list ? json_object_array_length(json) : json != NULL;
+    for (size_t i = 0; i < *count && i < CS_GROUP_MAX; i++) {
         json_object *item = is_list ? json_object_array_get_idx(json, i) : json;
         int status = string_of(item)
-                         ? cs_roster_player(room, param, string_of(item), &ids[i], error)
-                         : cs_json_id(item, param->name, &ids[i], error);
+                         ? cs_roster_player(context, what, string_of(item), &ids[i], error)
+                         : cs_json_id(item, what, &ids[i], error);
         if (status)
             return status;
     }
-    return cs_value_from_ids(param, ids, count, value, error);
+    return CS_OK;
 }
 
-static int read_numbers(json_object *json, const cs_param *param, cs_value *value,
-                        cs_error *error) {
+static int read_ids(json_object *json, cs_cue_context *context, const cs_param *param,
+                    cs_value *value, cs_error *error) {
+    uint64_t ids[CS_GROUP_MAX];
+    size_t count;
+    int status = cs_json_players(json, context, param->name, ids, &count, error);
+    return status ? status : cs_value_from_ids(param, ids, count, value, error);
+}
+
+static int read_numbers(json_object *json, const cs_cue_context *context, const cs_param *param,
+                        cs_value *value, cs_error *error) {
     double numbers[3] = {0};
     bool flag = false;
-    int status = param->type == CS_TYPE_VECTOR ? cs_json_vector(json, param->name, numbers, error)
+    int status = param->type == CS_TYPE_VECTOR
+                     ? cs_json_point(json, context, param->name, numbers, error)
                  : param->type == CS_TYPE_FLAG ? cs_json_flag(json, param->name, &flag, error)
                                                : cs_json_number(json, param->name, numbers, error);
     if (status)
@@ -274,16 +290,16 @@ static int read_list(json_object *json, const cs_param *param, cs_value *value, 
     return cs_value_from_numbers(param, numbers, count, value, error);
 }
 
-int cs_json_value(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
-                  cs_error *error) {
+int cs_json_value(json_object *json, cs_cue_context *context, const cs_param *param,
+                  cs_value *value, cs_error *error) {
     if (string_of(json))
-        return cs_roster_value(room, param, string_of(json), value, error);
+        return cs_roster_value(context, param, string_of(json), value, error);
     if (cs_param_holds_ids(param))
-        return read_ids(json, room, param, value, error);
+        return read_ids(json, context, param, value, error);
     if (param->type == CS_TYPE_LIST)
         return read_list(json, param, value, error);
     if (param->type != CS_TYPE_NAME && param->type != CS_TYPE_CHOICE)
-        return read_numbers(json, param, value, error);
+        return read_numbers(json, context, param, value, error);
     char name[CS_NAME_SIZE] = "none";
     int status = json ? cs_json_name(json, param->name, name, error) : CS_OK;
     return status ? status : cs_value_from_text(param, name, value, error);

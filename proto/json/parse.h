@@ -2,15 +2,15 @@
 #ifndef CS_JSON_PARSE_H
 #define CS_JSON_PARSE_H
 
-#include "proto/room.h"
+#include "proto/json/roster.h"
 
 #include <json-c/json_object.h>
 
-enum { CS_JSON_MAX = 1 << 20 /* bytes in one object */, CS_JSON_KEYS_MAX = 32 };
+enum { CS_JSON_MAX = 1 << 20 /* bytes in one object */, CS_JSON_KEYS_MAX = 48 };
 
 /* The members of an object, by the position of their keys in a list. A JSON null is NULL. */
 typedef struct cs_members {
-    uint32_t given; /* a bit for each */
+    uint64_t given; /* a bit for each */
     json_object *value[CS_JSON_KEYS_MAX];
 } cs_members;
 
@@ -31,9 +31,14 @@ int cs_json_vector(json_object *json, const char *what, double xyz[3], cs_error 
 int cs_json_id(json_object *json, const char *what, uint64_t *id, cs_error *error);
 int cs_json_flag(json_object *json, const char *what, bool *flag, cs_error *error);
 int cs_json_name(json_object *json, const char *what, char name[CS_NAME_SIZE], cs_error *error);
-/* `room` is for names, as in roster.h. */
-int cs_json_value(json_object *json, const cs_room *room, const cs_param *param, cs_value *value,
+/* A position in the context's axes, converted to camsync's. */
+int cs_json_point(json_object *json, const cs_cue_context *context, const char *what, double xyz[3],
                   cs_error *error);
+/* A list of players, a lone one, or null. `*count` may exceed the CS_GROUP_MAX that are read. */
+int cs_json_players(json_object *json, cs_cue_context *context, const char *what,
+                    uint64_t ids[CS_GROUP_MAX], size_t *count, cs_error *error);
+int cs_json_value(json_object *json, cs_cue_context *context, const cs_param *param,
+                  cs_value *value, cs_error *error);
 
 /* Fails with "WHAT must be WANTED, not JSON". */
 int cs_json_mismatch(json_object *json, const char *what, const char *wanted, cs_error *error);

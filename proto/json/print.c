@@ -1,10 +1,12 @@
 #include "proto/json/print.h"
 
+#include "proto/axes.h"
+
 #include <json-c/json.h>
 #include <math.h>
 #include <string.h>
 
-/* Here a NULL value is a failed allocation, and it fails the writer. `key` outlives the object. */
+/* Here a NULL value is a failed allocation, and it fails `out`. `key` outlives the object. */
 static void put(cs_buffer *out, json_object *object, const char *key, json_object *value) {
     unsigned flags = JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_ADD_CONSTANT_KEY;
     if (!object || !value || json_object_object_add_ex(object, key, value, flags)) {
@@ -79,16 +81,25 @@ static json_object *new_numbers(cs_buffer *out, const int64_t *steps, size_t cou
     return list;
 }
 
-static json_object *new_group(cs_buffer *out, const cs_value *value) {
+static json_object *new_point(cs_buffer *out, const int64_t steps[3], int32_t axes) {
+    double point[3] = {(double)steps[0], (double)steps[1], (double)steps[2]};
+    cs_axes_point_out(axes, point);
+    int64_t converted[3] = {llround(point[0]), llround(point[1]), llround(point[2])};
+    return new_numbers(out, converted, 3, CS_STEPS_PER_METRE);
+}
+
+static json_object *new_ids(cs_buffer *out, const uint64_t *ids, size_t count) {
     json_object *list = json_object_new_array();
-    for (size_t i = 0; i < value->count; i++)
-        append(out, list, new_id(value->ids[i]));
+    for (size_t i = 0; i < count; i++)
+        append(out, list, new_id(ids[i]));
     return list;
 }
 
-static json_object *new_value(cs_buffer *out, const cs_param *param, const cs_value *value) {
+static json_object *new_value(cs_buffer *out, const cs_param *param, const cs_value *value,
+                              int32_t axes) {
     switch (param->type) {
     case CS_TYPE_VECTOR:
+        return new_point(out, value->steps, axes);
     case CS_TYPE_LIST:
         return new_numbers(out, value->steps, value->count, (int64_t)param->steps);
     case CS_TYPE_FLAG:
@@ -98,7 +109,7 @@ static json_object *new_value(cs_buffer *out, const cs_param *param, const cs_va
     case CS_TYPE_PLAYER:
         return value->count ? new_id(value->ids[0]) : json_object_new_string("none");
     case CS_TYPE_GROUP:
-        return new_group(out, value);
+        return new_ids(out, value->ids, value->count);
     case CS_TYPE_NAME:
         return json_object_new_string(value->count ? value->name : "none");
     default:
@@ -113,14 +124,13 @@ static void put_blend(cs_buffer *out, json_object *cue, const cs_record *record)
         put_text(out, cue, "ease", cs_ease_names[record->ease]);
 }
 
-static void put_set(cs_buffer *out, json_object *cue, const cs_record *record) {
+static void put_set(cs_buffer *out, json_object *cue, const cs_record *record, int32_t axes) {
     json_object *set = json_object_new_object();
     for (int id = 1; id < CS_PARAM_END; id++)
         if (record->mask & CS_BIT(id)) {
             const cs_param *param = cs_param_by_id(id);
-            put(out, set, param->name, new_value(out, param, &record->values[id]));
+            put(out, set, param->name, new_value(out, param, &record->values[id], axes));
         }
-    put_text(out, cue, "camera", record->name);
     put(out, cue, "set", set);
     put_blend(out, cue, record);
     if (record->turns)
@@ -129,50 +139,68 @@ static void put_set(cs_buffer *out, json_object *cue, const cs_record *record) {
         put(out, cue, "if_exists", json_object_new_boolean(true));
 }
 
-static void put_points(cs_buffer *out, json_object *object, const cs_rail_points *points) {
+static void put_points(cs_buffer *out, json_object *object, const cs_rail_points *points,
+                       int32_t axes) {
     json_object *list = json_object_new_array();
     for (size_t i = 0; i < points->count; i++)
-        append(out, list, new_numbers(out, points->at[i], 3, CS_STEPS_PER_METRE));
+        append(out, list, new_point(out, points->at[i], axes));
     put(out, object, "points", list);
     put(out, object, "loop", json_object_new_boolean(points->loop));
 }
 
-static bool put_change(cs_buffer *out, json_object *cue, const cs_record *record) {
-    switch (record->kind) {
-    case CS_SET:
-        put_set(out, cue, record);
-        return true;
-    case CS_TAKE:
-        put_text(out, cue, "take", record->name);
-        put_blend(out, cue, record);
-        return true;
-    case CS_REMOVE:
-    case CS_MARK:
-        put_text(out, cue, record->kind == CS_MARK ? "mark" : "remove", record->name);
-        return true;
-    case CS_CANCEL:
-        put(out, cue, "cancel", new_id(record->id));
-        return true;
-    case CS_POINTS:
-        put_text(out, cue, "rail", record->name);
-        put_points(out, cue, &record->points);
-        return true;
-    case CS_ROSTER:
-        put(out, cue, "roster", new_id(record->id));
-        put_text(out, cue, "name", record->name[0] ? record->name : NULL);
-        return true;
-    case CS_RESET:
-        put(out, cue, "reset", json_object_new_boolean(true));
-        return true;
-    default:
-        return false;
-    }
+static void put_clock(cs_buffer *out, json_object *cue, const cs_record *record) {
+    put(out, cue, "rate", new_decimal(record->rate, CS_RATE_ONE));
+    if (record->late_us)
+        put(out, cue, "late", new_decimal(record->late_us, CS_SECOND));
 }
 
-void cs_json_print_cue(const cs_record *record, bool restated, cs_buffer *out) {
+static void put_rewind(cs_buffer *out, json_object *cue, const cs_record *record) {
+    if (record->game_us < 0) /* which would otherwise be read as seconds ago */
+        put(out, cue, "relative", json_object_new_boolean(false));
+    if (record->length_us)
+        put(out, cue, "for", new_decimal(record->length_us, CS_SECOND));
+    put(out, cue, "speed", new_decimal(record->rate, CS_RATE_ONE));
+}
+
+/* The key that says what kind of cue it is. */
+static void put_kind(cs_buffer *out, json_object *cue, const cs_kind_info *kind,
+                     const cs_record *record) {
+    if (kind->subject || record->kind == CS_LEVEL)
+        put_text(out, cue, kind->key, record->name[0] ? record->name : NULL);
+    else if (kind->parts & CS_HAS_ID)
+        put(out, cue, kind->key, new_id(record->id));
+    else if (kind->parts & CS_HAS_GAME_TIME)
+        put(out, cue, kind->key, new_decimal(record->game_us, CS_SECOND));
+    else
+        put(out, cue, kind->key, json_object_new_boolean(true));
+}
+
+static bool put_change(cs_buffer *out, json_object *cue, const cs_record *record, int32_t axes) {
+    const cs_kind_info *kind = cs_kind_by_id(record->kind);
+    if (!kind)
+        return false;
+    put_kind(out, cue, kind, record);
+    if (kind->parts & CS_HAS_PARAMS)
+        put_set(out, cue, record, axes);
+    else if (kind->parts & CS_HAS_BLEND)
+        put_blend(out, cue, record);
+    else if (kind->parts & CS_HAS_POINTS)
+        put_points(out, cue, &record->points, axes);
+    else if (kind->parts & CS_HAS_PLAYERS && record->players.count)
+        put(out, cue, "players", new_ids(out, record->players.id, record->players.count));
+    else if (record->kind == CS_ROSTER)
+        put_text(out, cue, "name", record->name[0] ? record->name : NULL);
+    else if (record->kind == CS_CLOCK)
+        put_clock(out, cue, record);
+    else if (record->kind == CS_REWIND)
+        put_rewind(out, cue, record);
+    return true;
+}
+
+void cs_json_print_cue(const cs_record *record, bool restated, int32_t axes, cs_buffer *out) {
     json_object *cue = json_object_new_object();
     put(out, cue, "t", new_decimal(record->time_us, CS_SECOND));
-    if (!put_change(out, cue, record)) {
+    if (!put_change(out, cue, record, axes)) {
         json_object_put(cue);
         return;
     }
@@ -185,7 +213,7 @@ void cs_json_print_cue(const cs_record *record, bool restated, cs_buffer *out) {
     print(cue, "\n", out);
 }
 
-static json_object *new_cameras(cs_buffer *out, const cs_room *room) {
+static json_object *new_cameras(cs_buffer *out, const cs_room *room, int32_t axes) {
     json_object *cameras = json_object_new_object();
     for (size_t i = 0; i < room->camera_count; i++) {
         json_object *values = json_object_new_object();
@@ -193,19 +221,19 @@ static json_object *new_cameras(cs_buffer *out, const cs_room *room) {
             const cs_param *param = cs_param_by_id(id);
             cs_value value;
             cs_camera_goal(room->cameras[i], param, &value);
-            put(out, values, param->name, new_value(out, param, &value));
+            put(out, values, param->name, new_value(out, param, &value, axes));
         }
         put(out, cameras, room->cameras[i]->name, values);
     }
     return cameras;
 }
 
-static json_object *new_rails(cs_buffer *out, const cs_room *room) {
+static json_object *new_rails(cs_buffer *out, const cs_room *room, int32_t axes) {
     json_object *rails = json_object_new_object();
     for (size_t i = 0; i < room->rail_count; i++) {
         const cs_rail *rail = room->rails[i];
         json_object *object = json_object_new_object();
-        put_points(out, object, &rail->points);
+        put_points(out, object, &rail->points, axes);
         put(out, object, "length",
             new_decimal(llround(rail->length * CS_STEPS_PER_METRE), CS_STEPS_PER_METRE));
         put(out, rails, rail->name, object);
@@ -224,7 +252,7 @@ static json_object *new_roster(cs_buffer *out, const cs_room *room) {
     return roster;
 }
 
-static json_object *new_scheduled(cs_buffer *out, const cs_room *room) {
+static json_object *new_scheduled(cs_buffer *out, const cs_room *room, int32_t axes) {
     json_object *list = json_object_new_array();
     for (size_t i = room->queue_first; i < room->queue_end; i++) {
         const cs_waiting *waiting = &room->queue[i];
@@ -233,7 +261,7 @@ static json_object *new_scheduled(cs_buffer *out, const cs_room *room) {
             continue;
         json_object *cue = json_object_new_object();
         put(out, cue, "t", new_decimal(record.time_us, CS_SECOND));
-        put_change(out, cue, &record);
+        put_change(out, cue, &record, axes);
         put(out, cue, "rev", new_id(record.rev));
         put_text(out, cue, "by", record.by);
         append(out, list, cue);
@@ -241,16 +269,39 @@ static json_object *new_scheduled(cs_buffer *out, const cs_room *room) {
     return list;
 }
 
-void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_buffer *out) {
+/* Each is there only while it applies, so a room with no game prints as it always has. */
+static void put_match(cs_buffer *out, json_object *object, const cs_room *room, int64_t time_us) {
+    int64_t game_us;
+    if (cs_ties_game_time(&room->ties, time_us, &game_us)) {
+        put(out, object, "game_time", new_decimal(game_us, CS_SECOND));
+        put(out, object, "rate",
+            new_decimal(room->ties.at[room->ties.count - 1].rate, CS_RATE_ONE));
+    }
+    if (cs_rewind_shown(&room->rewind, time_us, &game_us)) {
+        json_object *rewind = json_object_new_object();
+        put(out, rewind, "from", new_decimal(room->rewind.from_us, CS_SECOND));
+        put(out, rewind, "speed", new_decimal(room->rewind.speed, CS_RATE_ONE));
+        put(out, rewind, "shown", new_decimal(game_us, CS_SECOND));
+        if (room->rewind.end_us != CS_REWIND_OPEN)
+            put(out, rewind, "until", new_decimal(room->rewind.end_us, CS_SECOND));
+        put(out, object, "rewind", rewind);
+    }
+    if (room->level[0])
+        put_text(out, object, "level", room->level);
+}
+
+void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, int32_t axes,
+                        cs_buffer *out) {
     json_object *object = json_object_new_object();
     put_text(out, object, "room", name);
     put(out, object, "rev", new_id(room->rev));
     put(out, object, "time", new_decimal(time_us, CS_SECOND));
     put_text(out, object, "program", cs_room_program(room));
-    put(out, object, "cameras", new_cameras(out, room));
-    put(out, object, "rails", new_rails(out, room));
+    put_match(out, object, room, time_us);
+    put(out, object, "cameras", new_cameras(out, room, axes));
+    put(out, object, "rails", new_rails(out, room, axes));
     put(out, object, "roster", new_roster(out, room));
-    put(out, object, "scheduled", new_scheduled(out, room));
+    put(out, object, "scheduled", new_scheduled(out, room, axes));
     print(object, "\n", out);
 }
 
@@ -276,7 +327,7 @@ static json_object *new_param(cs_buffer *out, const cs_param *param) {
     put(out, row, "id", new_id(param->id));
     put_text(out, row, "name", param->name);
     put_text(out, row, "type", types[param->type]);
-    put(out, row, "default", new_value(out, param, &initial));
+    put(out, row, "default", new_value(out, param, &initial, CS_AXES_GLTF));
     if (param->choices) {
         json_object *choices = json_object_new_array();
         for (const char *const *choice = param->choices; *choice; choice++)

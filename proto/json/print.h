@@ -1,5 +1,6 @@
 /* Records, rooms and the parameter table as JSON. Each function appends one line, with its
- * newline and no NUL, and sets `out->failed` when out of memory. */
+ * newline and no NUL, and sets `out->failed` when out of memory. Positions are printed in
+ * `axes`; see proto/axes.h. */
 #ifndef CS_JSON_PRINT_H
 #define CS_JSON_PRINT_H
 
@@ -7,10 +8,11 @@
 
 /* A stored record as a cue; nothing for a kind that this build does not know. `restated` marks
  * one that stands for part of a snapshot. */
-void cs_json_print_cue(const cs_record *record, bool restated, cs_buffer *out);
+void cs_json_print_cue(const cs_record *record, bool restated, int32_t axes, cs_buffer *out);
 
 /* What `camsync get` prints. The room has been advanced to `time_us`. */
-void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, cs_buffer *out);
+void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, int32_t axes,
+                        cs_buffer *out);
 
 /* A list with an object for each parameter. */
 void cs_json_print_params(cs_buffer *out);

@@ -14,7 +14,8 @@ static const unsigned statuses[CS_ERROR_COUNT] = {
     [-CS_E_INVALID] = 400,   [-CS_E_MEMORY] = 503,  [-CS_E_NOT_READY] = 503,
     [-CS_E_NOT_FOUND] = 404, [-CS_E_LIMIT] = 409,   [-CS_E_CONFLICT] = 409,
     [-CS_E_HELD] = 409,      [-CS_E_TOKEN] = 401,   [-CS_E_FORBIDDEN] = 403,
-    [-CS_E_STORAGE] = 507,   [-CS_E_NETWORK] = 503, [-CS_E_READ_ONLY] = 403};
+    [-CS_E_STORAGE] = 507,   [-CS_E_NETWORK] = 503, [-CS_E_READ_ONLY] = 403,
+    [-CS_E_EXPIRED] = 409};
 
 void cs_response_free(cs_response *response) {
     cs_buffer_free(&response->text);
@@ -62,29 +63,13 @@ int64_t cs_response_size(const cs_response *response) {
                                        : whole_body(response).size);
 }
 
-static int print_frame(const cs_frame *frame, cs_buffer *piece, cs_error *error) {
-    cs_record record;
-    cs_room room = {0};
-    bool is_record = frame->kind == CS_FRAME_RECORD;
-    if (is_record && cs_record_decode(frame->body, &record, error))
-        return cs_fail(error, CS_E_DAMAGED, "%s", error->text);
-    if (is_record)
-        cs_json_print_cue(&record, false, piece);
-    else if (cs_snapshot_decode(frame->body, &room, error))
-        return error->code;
-    else
-        cs_json_print_snapshot(&room, room.commit_us, piece);
-    cs_room_free(&room);
-    return 1;
-}
-
-static int next_cues(cs_archive *archive, cs_buffer *piece, cs_error *error) {
+static int next_cues(cs_response *response, cs_buffer *piece, cs_error *error) {
     cs_frame frame;
     size_t start = piece->size;
     int status = 1;
     while (status > 0 && piece->size - start < PIECE_SIZE && !piece->failed)
-        if ((status = cs_archive_next(archive, &frame, error)) > 0)
-            status = print_frame(&frame, piece, error);
+        if ((status = cs_archive_next(response->archive, &frame, error)) > 0)
+            status = cs_json_print_frame(&frame, response->axes, piece, error) ? error->code : 1;
     if (status < 0)
         print_error(error, piece);
     if (piece->failed)
@@ -94,7 +79,7 @@ static int next_cues(cs_archive *archive, cs_buffer *piece, cs_error *error) {
 
 int cs_response_next(cs_response *response, cs_buffer *piece, cs_error *error) {
     if (response->as_cues)
-        return next_cues(response->archive, piece, error);
+        return next_cues(response, piece, error);
     uint64_t offset = response->sent, left = (uint64_t)cs_response_size(response) - offset;
     size_t size = left < PIECE_SIZE ? (size_t)left : PIECE_SIZE;
     if (size == 0)

@@ -32,6 +32,7 @@ typedef struct cs_response {
     cs_bytes fixed;             /* outlives the response */
     cs_buffer text;
     cs_archive *archive;
+    int32_t axes;  /* of the positions in it */
     bool as_cues;  /* the archive goes as a cue sheet */
     bool chunked;  /* so that a body of unknown size can be seen to be whole */
     uint64_t sent; /* of `fixed`, `text`, or an archive that goes as it is */

@@ -79,7 +79,8 @@ static int get_room(call *self) {
     int status =
         cs_hub_read(self->site->hub, &self->grant, self->room, &state, &time_us, &self->error);
     if (status >= 0)
-        cs_json_print_room(&state, self->room, time_us, &self->response->text);
+        cs_json_print_room(&state, self->room, time_us, self->response->axes,
+                           &self->response->text);
     cs_room_free(&state);
     return status;
 }
@@ -122,17 +123,17 @@ static cs_bytes without_bom(cs_bytes text) {
     return marked ? (cs_bytes){text.data + 3, text.size - 3} : text;
 }
 
-static int read_cue(call *self, cs_record *change) {
-    cs_bytes body = without_bom(cs_written(&self->request->body));
-    int status = cs_cue_read(body, NULL, change, NULL, &self->error);
-    if (status || !change->skipped)
-        return status;
-    cs_room room = {0};
+static int load_room(void *user, cs_room *room, cs_error *error) {
+    call *self = user;
     int64_t time_us;
-    status = cs_hub_read(self->site->hub, &self->grant, self->room, &room, &time_us, &self->error);
-    if (!status)
-        status = cs_cue_read(body, &room, change, NULL, &self->error);
-    cs_room_free(&room);
+    return cs_hub_read(self->site->hub, &self->grant, self->room, room, &time_us, error);
+}
+
+static int read_cue(call *self, cs_record *change) {
+    cs_cue_context context = {.axes = self->response->axes, .load_room = load_room, .user = self};
+    int status = cs_cue_read(without_bom(cs_written(&self->request->body)), &context, change, NULL,
+                             &self->error);
+    cs_room_free(&context.loaded);
     return status;
 }
 

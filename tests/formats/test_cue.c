@@ -24,7 +24,7 @@ static void assert_prints(const char *cue, const char *expected) {
     if (cs_cue_read(unquoted(cue), NULL, &record, NULL, &error))
         fail_msg("%s: %s", cue, error.text);
     record.commit_us = record.time_us;
-    cs_json_print_cue(&record, false, &out);
+    cs_json_print_cue(&record, false, 0, &out);
     cs_write_raw(&wanted, unquoted(expected).data, strlen(expected) - 1);
     append(&wanted, ",\"rev\":0,\"by\":\"\"}\n");
     assert_string_equal(string_in(&out), string_in(&wanted));
@@ -127,7 +127,7 @@ TEST(a_bad_cue_is_refused_with_its_cause) {
 TEST(a_record_of_an_unknown_kind_prints_nothing) {
     cs_buffer out = {0};
     cs_record_init(&record, 20);
-    cs_json_print_cue(&record, false, &out);
+    cs_json_print_cue(&record, false, 0, &out);
     assert_true(out.size == 0 && !out.failed);
 }
 

@@ -56,7 +56,7 @@ static void direct(uint64_t *seed, cs_room *room, int64_t start_us, int64_t end_
         cs_record_encode(&record, &encoded);
         require(!cs_room_push(room, cs_written(&encoded), &record, NULL));
         if (cues)
-            cs_json_print_cue(&record, false, cues);
+            cs_json_print_cue(&record, false, 0, cues);
         cs_buffer_free(&encoded);
     }
     cs_room_advance(room, end_us);
@@ -118,7 +118,7 @@ static void check_printed_from(int64_t join_us) {
         cs_room room = {0};
         cs_buffer cues = {0};
         direct(&seed, &room, 0, join_us, NULL);
-        cs_json_print_snapshot(&room, join_us, &cues);
+        cs_json_print_snapshot(&room, join_us, 0, &cues);
         for (int64_t now = join_us; now < join_us + 6 * CS_SECOND; now += CS_SECOND) {
             assert_sheet_gives(&cues, &room, now);
             direct(&seed, &room, now + 1, now + CS_SECOND, &cues);

@@ -10,7 +10,7 @@ static int run_snapshot(cs_bytes input) {
     int result = cs_snapshot_decode(input, &room, NULL);
     if (result)
         return result;
-    cs_json_print_snapshot(&room, room.time_us, &cues);
+    cs_json_print_snapshot(&room, room.time_us, 0, &cues);
     cs_log_write_header(&log, &(cs_log_header){.epoch = 1});
     cs_log_write_snapshot(&log, &room, (cs_bytes){0});
     result = log.failed ? CS_E_MEMORY : fuzz_replay(cs_written(&log));

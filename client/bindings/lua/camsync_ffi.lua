@@ -645,6 +645,7 @@ return {
         [30] = "number", -- crane_sweep
         [31] = "number", -- crane_rise
         [32] = "number", -- crane_dolly
+        [59] = "number", -- cycle_start
         [33] = "text", -- rail
         [34] = "number", -- rail_at
         [35] = "number", -- rail_speed

@@ -220,6 +220,7 @@ const KINDS: Dictionary = {
 	CRANE_SWEEP: "number",
 	CRANE_RISE: "number",
 	CRANE_DOLLY: "number",
+	CYCLE_START: "number",
 	RAIL: "text",
 	RAIL_AT: "number",
 	RAIL_SPEED: "number",
