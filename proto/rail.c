@@ -1,10 +1,12 @@
 #include "proto/rail.h"
 
+#include "proto/angle.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIECES = 16 };
+enum { PIECES = 16, SPLINES = 5 };
 
 /* The curve between two distinct points, as a cubic in t from 0 to 1. A place on the whole rail is
  * named by `u`: the span's index plus t. */
@@ -50,6 +52,8 @@ typedef struct knots {
     uint32_t count;
     bool loop;
     const int64_t *at[CS_RAIL_POINTS_MAX];
+    bool straight[CS_RAIL_POINTS_MAX];     /* from this knot to the next */
+    uint16_t of_point[CS_RAIL_POINTS_MAX]; /* a loop's return to its start is knot `count` */
 } knots;
 
 static bool same_point(const int64_t *a, const int64_t *b) {
@@ -58,9 +62,12 @@ static bool same_point(const int64_t *a, const int64_t *b) {
 
 static void distinct_knots(const cs_rail_points *points, knots *k) {
     *k = (knots){.count = 1, .loop = points->loop, .at = {points->at[0]}};
-    for (uint32_t i = 1; i < points->count; i++)
+    for (uint32_t i = 0; i < points->count; i++) {
         if (!same_point(points->at[i], k->at[k->count - 1]))
             k->at[k->count++] = points->at[i];
+        k->straight[k->count - 1] = cs_rail_key_values(points, i).has & CS_KEY_STRAIGHT;
+        k->of_point[i] = (uint16_t)(k->count - 1);
+    }
     if (k->loop && k->count > 1 && same_point(k->at[0], k->at[k->count - 1]))
         k->count--;
 }
@@ -74,10 +81,15 @@ static double chord(const knots *k, uint32_t from, double way[3]) {
     return sqrt(norm(way));
 }
 
+/* A curve leaves a straight stretch, or joins one, in its direction. */
 static void tangent(const knots *k, uint32_t knot, double slope[3]) {
     uint32_t last = k->count - 1;
     uint32_t arriving = knot > 0 ? knot - 1 : (k->loop ? last : 0);
     uint32_t leaving = knot < last || k->loop ? knot : arriving;
+    if (k->straight[arriving])
+        leaving = arriving;
+    else if (k->straight[leaving])
+        arriving = leaving;
     double in[3], out[3], before = chord(k, arriving, in), after = chord(k, leaving, out);
     for (int i = 0; i < 3; i++)
         slope[i] = (in[i] * after / before + out[i] * before / after) / (before + after);
@@ -88,7 +100,8 @@ static void make_span(const knots *k, uint32_t knot, double start, span *s) {
     tangent(k, knot, first);
     tangent(k, knot + 1 < k->count ? knot + 1 : 0, second);
     for (int i = 0; i < 3; i++) {
-        double m0 = first[i] * interval, m1 = second[i] * interval;
+        double m0 = k->straight[knot] ? way[i] : first[i] * interval;
+        double m1 = k->straight[knot] ? way[i] : second[i] * interval;
         s->cubic[i][0] = (double)k->at[knot][i] / CS_STEPS_PER_METRE;
         s->cubic[i][1] = m0;
         s->cubic[i][2] = 3 * way[i] - 2 * m0 - m1;
@@ -99,11 +112,61 @@ static void make_span(const knots *k, uint32_t knot, double start, span *s) {
         s->marks[i + 1] = s->marks[i] + span_length(s, (double)i / PIECES, (i + 1.0) / PIECES);
 }
 
+static double metres_to(const cs_rail *rail, uint32_t knot) {
+    return knot < rail->span_count ? rail->spans[knot].marks[0] : rail->length;
+}
+
+/* An angle goes on from the last node the shorter way round. Of keys at one place, the first is
+ * kept. */
+static void add_angle(cs_spline *spline, double place, double degrees) {
+    if (spline->count > 0) {
+        const cs_spline_node *last = &spline->nodes[spline->count - 1];
+        if (place <= last->x)
+            return;
+        degrees = last->y + cs_wrap_degrees(degrees - last->y);
+    }
+    spline->nodes[spline->count++] = (cs_spline_node){place, degrees, 0};
+}
+
+/* A loop's angle runs on to its first key, one lap later. */
+static void finish_angle(const cs_rail *rail, cs_spline *spline) {
+    if (rail->points.loop && spline->count > 0)
+        add_angle(spline, spline->nodes[0].x + rail->end, spline->nodes[0].y);
+    cs_spline_smooth(spline, rail->points.loop);
+}
+
+/* Each spline gets one node more than there are points. */
+static void make_splines(cs_rail *rail, const knots *k, cs_spline_node *nodes) {
+    cs_spline *all[SPLINES] = {&rail->metres, &rail->heading, &rail->tilt, &rail->roll, &rail->fov};
+    for (uint32_t i = 0; i < SPLINES; i++)
+        all[i]->nodes = nodes + i * (rail->points.count + 1);
+    for (uint32_t i = 0; i < rail->points.count; i++) {
+        cs_key_values key = cs_rail_key_values(&rail->points, i);
+        double place = metres_to(rail, k->of_point[i]);
+        if (key.has & CS_KEY_TIME) {
+            rail->metres.nodes[rail->metres.count++] = (cs_spline_node){key.time, place, 0};
+            rail->end = place = key.time;
+        }
+        if (key.has & CS_KEY_AIM) {
+            add_angle(&rail->heading, place, key.heading);
+            add_angle(&rail->tilt, place, key.tilt);
+        }
+        if (key.has & CS_KEY_ROLL)
+            add_angle(&rail->roll, place, key.roll);
+        if (key.has & CS_KEY_FOV)
+            add_angle(&rail->fov, place, key.fov);
+    }
+    cs_spline_smooth(&rail->metres, rail->points.loop);
+    for (uint32_t i = 1; i < SPLINES; i++)
+        finish_angle(rail, all[i]);
+}
+
 cs_rail *cs_rail_create(const char *name, const cs_rail_points *points) {
     knots k;
     distinct_knots(points, &k);
     uint32_t count = k.loop && k.count > 1 ? k.count : k.count - 1;
-    cs_rail *rail = calloc(1, sizeof *rail + count * sizeof(span));
+    size_t nodes = points->keyed ? SPLINES * (points->count + 1) : 0;
+    cs_rail *rail = calloc(1, sizeof *rail + count * sizeof(span) + nodes * sizeof(cs_spline_node));
     if (!rail)
         return NULL;
     strncpy(rail->name, name, sizeof rail->name - 1);
@@ -111,12 +174,18 @@ cs_rail *cs_rail_create(const char *name, const cs_rail_points *points) {
     rail->points.count = points->count;
     rail->points.loop = points->loop;
     memcpy(rail->points.at, points->at, points->count * sizeof points->at[0]);
+    rail->points.keyed = points->keyed;
+    if (points->keyed)
+        memcpy(rail->points.keys, points->keys, points->count * sizeof points->keys[0]);
     rail->span_count = count;
     rail->spans = (span *)(rail + 1);
     for (uint32_t i = 0; i < count; i++) {
         make_span(&k, i, rail->length, &rail->spans[i]);
         rail->length = rail->spans[i].marks[PIECES];
     }
+    rail->end = rail->length;
+    if (points->keyed)
+        make_splines(rail, &k, (cs_spline_node *)(rail->spans + count));
     return rail;
 }
 
@@ -125,7 +194,7 @@ void cs_rail_release(cs_rail *rail) {
         free(rail);
 }
 
-/* Between metres and u --------------------------------------------------------------------------*/
+/* Between places and u --------------------------------------------------------------------------*/
 
 static double confine(double value, double end, bool loop) {
     if (loop && end > 0)
@@ -133,8 +202,8 @@ static double confine(double value, double end, bool loop) {
     return value < 0 ? 0 : (value > end ? end : value);
 }
 
-double cs_rail_place(const cs_rail *rail, double metres) {
-    return confine(metres, rail->length, rail->points.loop);
+double cs_rail_place(const cs_rail *rail, double place) {
+    return confine(place, rail->end, rail->points.loop);
 }
 
 static const span *span_at(const cs_rail *rail, double u, double *t) {
@@ -144,11 +213,12 @@ static const span *span_at(const cs_rail *rail, double u, double *t) {
     return &rail->spans[index];
 }
 
-static double metres_at(const cs_rail *rail, double u) {
+static double place_at(const cs_rail *rail, double u) {
     double t;
     const span *s = span_at(rail, u, &t);
     int piece = (int)(t * PIECES);
-    return s->marks[piece] + span_length(s, (double)piece / PIECES, t);
+    double metres = s->marks[piece] + span_length(s, (double)piece / PIECES, t);
+    return rail->metres.count ? cs_spline_solve(&rail->metres, metres) : metres;
 }
 
 /* Newton's method, which halves the bracket instead where the curve all but stops. */
@@ -167,8 +237,9 @@ static double invert_piece(const span *s, int piece, double metres) {
     return t;
 }
 
-static double u_at(const cs_rail *rail, double metres) {
-    metres = cs_rail_place(rail, metres);
+static double u_at(const cs_rail *rail, double place) {
+    place = cs_rail_place(rail, place);
+    double metres = rail->metres.count ? cs_spline_at(&rail->metres, place) : place;
     uint32_t low = 0, high = rail->span_count * PIECES;
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
@@ -178,15 +249,36 @@ static double u_at(const cs_rail *rail, double metres) {
     return index + invert_piece(&rail->spans[index], (int)(low % PIECES), metres);
 }
 
-void cs_rail_position(const cs_rail *rail, double metres, double position[3]) {
+void cs_rail_position(const cs_rail *rail, double place, double position[3]) {
     if (rail->span_count == 0) {
         for (int i = 0; i < 3; i++)
             position[i] = (double)rail->points.at[0][i] / CS_STEPS_PER_METRE;
         return;
     }
     double t;
-    const span *s = span_at(rail, u_at(rail, metres), &t);
+    const span *s = span_at(rail, u_at(rail, place), &t);
     span_point(s, t, position);
+}
+
+static double angle_at(const cs_rail *rail, const cs_spline *spline, double place) {
+    if (spline->count == 0)
+        return 0;
+    if (rail->points.loop && place < spline->nodes[0].x)
+        place += rail->end;
+    return cs_wrap_degrees(cs_spline_at(spline, place));
+}
+
+cs_rail_pose cs_rail_pose_at(const cs_rail *rail, double place) {
+    place = cs_rail_place(rail, place);
+    cs_rail_pose pose = {.has_aim = rail->heading.count > 0,
+                         .has_roll = rail->roll.count > 0,
+                         .has_fov = rail->fov.count > 0,
+                         .heading = angle_at(rail, &rail->heading, place),
+                         .tilt = angle_at(rail, &rail->tilt, place),
+                         .roll = angle_at(rail, &rail->roll, place),
+                         .fov = angle_at(rail, &rail->fov, place)};
+    cs_rail_position(rail, place, pose.position);
+    return pose;
 }
 
 /* The nearest place -----------------------------------------------------------------------------*/
@@ -252,15 +344,15 @@ double cs_rail_nearest(const cs_rail *rail, const double point[3]) {
             best = u;
         }
     }
-    return metres_at(rail, best);
+    return place_at(rail, best);
 }
 
-double cs_rail_slide(const cs_rail *rail, const double point[3], double metres) {
+double cs_rail_slide(const cs_rail *rail, const double point[3], double place) {
     if (rail->span_count == 0)
         return 0;
-    double u = u_at(rail, metres);
+    double u = u_at(rail, place);
     for (int way = -1; way <= 1; way += 2)
         while (gap_at(rail, u + (double)way / PIECES, point) < gap_at(rail, u, point))
             u += (double)way / PIECES;
-    return metres_at(rail, refine(rail, u, point));
+    return place_at(rail, refine(rail, u, point));
 }

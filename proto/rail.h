@@ -1,20 +1,17 @@
-/* A rail: a Hermite curve through its points, measured along its length.
+/* A rail: a Hermite curve through its points, and the move that its keys describe.
  *
- * A rail's length enters the room's state, so it must come out the same on every machine: it is
+ * A place on a rail, which is what `rail_at` holds, is in metres along the curve, or in seconds if
+ * the points have times. Monotone splines then give the metres at a time, and the aim, roll and FOV
+ * at a place, so a move changes speed smoothly and never overshoots a key.
+ *
+ * A rail's end enters the room's state, so it must come out the same on every machine: it is
  * computed in doubles with + - * / and sqrt alone.
  */
 #ifndef CS_RAIL_H
 #define CS_RAIL_H
 
-#include "proto/text.h"
-
-enum { CS_RAIL_POINTS_MAX = 256, CS_STEPS_PER_METRE = 10000 };
-
-typedef struct cs_rail_points {
-    uint32_t count; /* 2 to CS_RAIL_POINTS_MAX; in a record, 0 removes the rail */
-    bool loop;
-    int64_t at[CS_RAIL_POINTS_MAX][3]; /* steps of 0.1 mm */
-} cs_rail_points;
+#include "proto/rail_points.h"
+#include "proto/spline.h"
 
 /* Immutable once made, and shared between the copies of a room. */
 typedef struct cs_rail {
@@ -22,21 +19,31 @@ typedef struct cs_rail {
     uint32_t references;
     cs_rail_points points;
     double length; /* metres; 0 if all points coincide */
+    double end;    /* the last place: `length`, or the last point's time */
     uint32_t span_count;
     struct cs_rail_span *spans;
+    cs_spline metres, heading, tilt, roll, fov; /* by place; with no nodes if no key has it */
 } cs_rail;
+
+/* What a rail says at one place. Angles are in degrees, and as in a pose. */
+typedef struct cs_rail_pose {
+    double position[3];
+    bool has_aim, has_roll, has_fov;
+    double heading, tilt, roll, fov;
+} cs_rail_pose;
 
 /* With one reference; NULL when out of memory. */
 cs_rail *cs_rail_create(const char *name, const cs_rail_points *points);
 void cs_rail_release(cs_rail *rail);
 
-/* Brings `metres` onto the rail: an open one stops at its ends, a loop wraps. */
-double cs_rail_place(const cs_rail *rail, double metres);
-void cs_rail_position(const cs_rail *rail, double metres, double position[3]);
+/* Brings `place` onto the rail: an open one stops at its ends, a loop wraps. */
+double cs_rail_place(const cs_rail *rail, double place);
+void cs_rail_position(const cs_rail *rail, double place, double position[3]);
+cs_rail_pose cs_rail_pose_at(const cs_rail *rail, double place);
 
 /* The place on the whole rail that is nearest to `point`. */
 double cs_rail_nearest(const cs_rail *rail, const double point[3]);
-/* The place reached by sliding from `metres` for as long as that comes nearer to `point`. */
-double cs_rail_slide(const cs_rail *rail, const double point[3], double metres);
+/* The place reached by sliding from `place` for as long as that comes nearer to `point`. */
+double cs_rail_slide(const cs_rail *rail, const double point[3], double place);
 
 #endif
