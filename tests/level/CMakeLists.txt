@@ -1,1 +1,5 @@
-camsync_tests(camsync_static)
+if(CAMSYNC_PROGRAMS)
+  camsync_tests(cs_level_load)
+  add_executable(level_probe probe.c)
+  target_link_libraries(level_probe PRIVATE cs_level_load)
+endif()

@@ -1,0 +1,51 @@
+#include "client/level/import/load.h"
+
+#include "client/level/import/import.h"
+#include "client/native/level_file.h"
+#include "proto/axes.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Coming from left-handed axes mirrors the mesh, so its triangles are reversed to face as before.
+ */
+static void convert(cs_triangles *mesh, int32_t axes) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        double point[3];
+        cs_vec_store(cs_triangles_vertex(mesh, i), point);
+        cs_axes_point_in(axes, point);
+        for (int k = 0; k < 3; k++)
+            mesh->vertices[i][k] = (float)point[k];
+    }
+    for (uint32_t i = 0; cs_axes_left_handed(axes) && i < mesh->count; i++) {
+        uint32_t second = mesh->corners[i][1];
+        mesh->corners[i][1] = mesh->corners[i][2];
+        mesh->corners[i][2] = second;
+    }
+}
+
+static int read_mesh(const char *path, int32_t axes, cs_triangles *mesh, cs_error *error) {
+    cs_buffer file = {0};
+    char *copy = strdup(path);
+    int result = copy ? cs_level_file_read(path, &file, error) : cs_fail_memory(error);
+    if (!result)
+        result = cs_level_import(cs_written(&file), dirname(copy), mesh, error);
+    if (!result && !cs_level_is_gltf(cs_written(&file)))
+        convert(mesh, axes);
+    cs_buffer_free(&file);
+    free(copy);
+    return result;
+}
+
+int cs_level_load(const char *path, int32_t axes, camsync_level **level, cs_error *error) {
+    *level = NULL;
+    cs_triangles mesh = {0};
+    int result = read_mesh(path, axes, &mesh, error);
+    if (result)
+        return cs_fail(error, result, "%.120s: %s", path, error->text);
+    result = camsync_level_create((const float *)mesh.vertices, mesh.vertex_count,
+                                  (const uint32_t *)mesh.corners, mesh.count, level);
+    cs_triangles_free(&mesh);
+    return result ? cs_fail(error, result, "%.120s: %s", path, camsync_last_error(NULL)) : CS_OK;
+}
