@@ -23,7 +23,6 @@ typedef struct parser {
     int joint_count, landmarks[CS_LANDMARK_COUNT];
     size_t channel_count;
 
-    bool z_up;
     double height, facing;
     cs_clip *clip;
 } parser;
@@ -219,7 +218,7 @@ static void pose_joint(cs_joint *joint, const cs_joint *parent, const double *va
 static void pose_skeleton(parser *p, const double *values) {
     static const cs_joint y_up = {.rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     static const cs_joint z_up = {.rotation = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}}};
-    const cs_joint *world = p->z_up ? &z_up : &y_up;
+    const cs_joint *world = p->clip->z_up ? &z_up : &y_up;
     for (cs_joint *joint = p->joints; joint < p->joints + p->joint_count; joint++) {
         pose_joint(joint, joint->parent == CS_NO_JOINT ? world : &p->joints[joint->parent], values);
         values += joint->channel_count;
@@ -268,7 +267,7 @@ static void add_frame(parser *p, const double *values) {
     if (!clip->frames)
         measure(p);
     find_facing(p);
-    cs_sample sample = {.time = (double)clip->frames * clip->frame_time,
+    cs_motion_sample sample = {.time = (double)clip->frames * clip->frame_time,
                         .facing = p->facing,
                         .height = p->height,
                         .bone_mask = find_bones(p, bones)};
@@ -317,8 +316,8 @@ static void read_frames(parser *p) {
 }
 
 int cs_bvh_read(cs_bytes text, cs_bvh_options options, cs_clip *clip, cs_fault *fault) {
-    parser p = {.fault = fault, .z_up = options.z_up, .clip = clip};
-    *clip = (cs_clip){.scale = options.scale};
+    parser p = {.fault = fault, .clip = clip};
+    *clip = (cs_clip){.scale = options.scale, .z_up = options.z_up};
     p.status = cs_lines_open(&p.lines, text, fault);
     read_hierarchy(&p);
     read_timing(&p);

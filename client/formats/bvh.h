@@ -18,10 +18,14 @@ typedef struct cs_clip {
     uint64_t frames, frames_declared;
     uint32_t bone_mask; /* of the bones that it has */
     bool cut_short;     /* an incomplete last frame was left out */
+    bool z_up;          /* as it was read */
     bool lying_down;    /* in every frame, which suggests the other up axis */
 } cs_clip;
 
 /* On failure there is nothing to free. */
 int cs_bvh_read(cs_bytes text, cs_bvh_options options, cs_clip *clip, cs_fault *fault);
+
+/* Appends what is doubtful about a clip, one warning a line, each starting with `name`. */
+void cs_clip_warnings(const cs_clip *clip, const char *name, cs_buffer *lines);
 
 #endif

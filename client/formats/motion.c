@@ -8,12 +8,12 @@
 static const double same_time = 1e-9;
 static const double usual_height = 1.7;
 
-static cs_sample *samples_of(const cs_motion *motion) {
-    return (cs_sample *)(void *)motion->samples.data;
+static cs_motion_sample *samples_of(const cs_motion *motion) {
+    return (cs_motion_sample *)(void *)motion->samples.data;
 }
 
 static size_t count_of(const cs_motion *motion) {
-    return motion->samples.size / sizeof(cs_sample);
+    return motion->samples.size / sizeof(cs_motion_sample);
 }
 
 void cs_motion_free(cs_motion *motion) {
@@ -21,8 +21,8 @@ void cs_motion_free(cs_motion *motion) {
     cs_buffer_free(&motion->bones);
 }
 
-bool cs_motion_add(cs_motion *motion, const cs_sample *sample, const double *bones) {
-    cs_sample kept = *sample;
+bool cs_motion_add(cs_motion *motion, const cs_motion_sample *sample, const double *bones) {
+    cs_motion_sample kept = *sample;
     kept.first_bone = motion->bones.size / sizeof(double[3]);
     for (size_t bone = 0; bone < CS_BONE_COUNT; bone++)
         if (sample->bone_mask >> bone & 1)
@@ -32,19 +32,21 @@ bool cs_motion_add(cs_motion *motion, const cs_sample *sample, const double *bon
 }
 
 static int by_time(const void *left, const void *right) {
-    const cs_sample *a = left, *b = right;
+    const cs_motion_sample *a = left, *b = right;
     if (a->time != b->time)
         return a->time < b->time ? -1 : 1;
     return (a->line > b->line) - (a->line < b->line);
 }
 
-const cs_sample *cs_motion_seal(cs_motion *motion) {
-    cs_sample *samples = samples_of(motion), before = {.height = usual_height};
+const cs_motion_sample *cs_motion_seal(cs_motion *motion) {
+    cs_motion_sample *samples = samples_of(motion), before = {.height = usual_height};
     if (count_of(motion) > 1)
         qsort(samples, count_of(motion), sizeof *samples, by_time);
     for (size_t i = 0; i < count_of(motion); before = samples[i++]) {
-        cs_sample *sample = &samples[i];
+        cs_motion_sample *sample = &samples[i];
         sample->facing = isnan(sample->facing) ? before.facing : sample->facing;
+        sample->aim_pitch = isnan(sample->aim_pitch) ? before.aim_pitch : sample->aim_pitch;
+        sample->aim_roll = isnan(sample->aim_roll) ? before.aim_roll : sample->aim_roll;
         sample->height = isnan(sample->height) ? before.height : sample->height;
         if (!sample->bone_mask) {
             sample->bone_mask = before.bone_mask;
@@ -56,31 +58,57 @@ const cs_sample *cs_motion_seal(cs_motion *motion) {
     return NULL;
 }
 
-double cs_motion_end(const cs_motion *motion) {
-    return count_of(motion) ? samples_of(motion)[count_of(motion) - 1].time : 0;
+double cs_motion_start(const cs_motion *motion) {
+    return count_of(motion) ? samples_of(motion)->time + motion->offset : 0;
 }
 
-static size_t count_until(const cs_motion *motion, double time) {
+double cs_motion_end(const cs_motion *motion) {
+    return count_of(motion) ? samples_of(motion)[count_of(motion) - 1].time + motion->offset : 0;
+}
+
+void cs_motion_loop(cs_motion *motion, double gap) {
+    motion->period = cs_motion_end(motion) - cs_motion_start(motion) + gap;
+}
+
+static double lap_offset(const cs_motion *motion, uint64_t lap) {
+    return motion->offset + (double)lap * motion->period;
+}
+
+uint64_t cs_motion_count_until(const cs_motion *motion, double time) {
+    double since_start = time + same_time - cs_motion_start(motion);
+    uint64_t lap = motion->period > 0 && since_start > 0 ? since_start / motion->period : 0;
     size_t low = 0, high = count_of(motion);
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (samples_of(motion)[middle].time <= time + same_time)
+        if (samples_of(motion)[middle].time + lap_offset(motion, lap) <= time + same_time)
             low = middle + 1;
         else
             high = middle;
     }
-    return low;
+    return lap * count_of(motion) + low;
 }
 
-static void unpack(const cs_motion *motion, const cs_sample *sample, camsync_player *player) {
-    *player = (camsync_player){.id = motion->id,
-                               .bone_mask = sample->bone_mask,
-                               .facing = sample->facing,
-                               .height = sample->height};
-    size_t next = sample->first_bone, size = sizeof player->bones[0];
+bool cs_motion_sample_at(const cs_motion *motion, uint64_t index, camsync_player_ex *sample) {
+    if (!count_of(motion) || (index >= count_of(motion) && !(motion->period > 0)))
+        return false;
+    const cs_motion_sample *kept = &samples_of(motion)[index % count_of(motion)];
+    bool starts_again = index > 0 && kept == samples_of(motion);
+    *sample = (camsync_player_ex){
+        .size = sizeof *sample,
+        .player = {.id = motion->id,
+                   .bone_mask = kept->gone ? 0 : kept->bone_mask,
+                   .flags = CAMSYNC_PLAYER_TIMED | (kept->gone ? CAMSYNC_PLAYER_GONE : 0) |
+                            (kept->warp || starts_again ? CAMSYNC_PLAYER_WARP : 0),
+                   .facing = kept->facing,
+                   .height = kept->height,
+                   .time = kept->time + lap_offset(motion, index / count_of(motion))},
+        .aim_pitch = kept->aim_pitch,
+        .aim_roll = kept->aim_roll};
+    size_t next = kept->first_bone, size = sizeof sample->player.bones[0];
     for (size_t bone = 0; bone < CS_BONE_COUNT; bone++)
-        if (sample->bone_mask >> bone & 1)
-            memcpy(player->bones[bone], motion->bones.data + size * next++, size);
+        if (sample->player.bone_mask >> bone & 1)
+            memcpy(sample->player.bones[bone], motion->bones.data + size * next++, size);
+    return true;
 }
 
 static void move_toward(camsync_player *player, const camsync_player *goal, double share) {
@@ -91,20 +119,28 @@ static void move_toward(camsync_player *player, const camsync_player *goal, doub
     player->height += share * (goal->height - player->height);
 }
 
+static bool warps_between(const cs_motion *motion, uint64_t first, uint64_t end) {
+    camsync_player_ex sample;
+    for (uint64_t i = first; i < end && cs_motion_sample_at(motion, i, &sample); i++)
+        if (sample.player.flags & CAMSYNC_PLAYER_WARP)
+            return true;
+    return false;
+}
+
 bool cs_motion_at(const cs_motion *motion, double previous, double time, camsync_player *player) {
-    const cs_sample *samples = samples_of(motion);
-    size_t next = count_until(motion, time);
-    if (next == 0 || samples[next - 1].gone)
+    camsync_player_ex last, goal;
+    uint64_t next = cs_motion_count_until(motion, time);
+    if (next == 0 || !cs_motion_sample_at(motion, next - 1, &last) ||
+        last.player.flags & CAMSYNC_PLAYER_GONE)
         return false;
-    const cs_sample *last = &samples[next - 1];
-    unpack(motion, last, player);
-    if (next < count_of(motion) && !samples[next].warp && !samples[next].gone &&
-        time > last->time) {
-        camsync_player goal;
-        unpack(motion, &samples[next], &goal);
-        move_toward(player, &goal, (time - last->time) / (samples[next].time - last->time));
-    }
-    for (size_t i = count_until(motion, previous); i < next; i++)
-        player->flags |= samples[i].warp ? CAMSYNC_PLAYER_WARP : 0;
+    *player = last.player;
+    if (time > player->time && cs_motion_sample_at(motion, next, &goal) &&
+        !(goal.player.flags & (CAMSYNC_PLAYER_WARP | CAMSYNC_PLAYER_GONE)))
+        move_toward(player, &goal.player,
+                    (time - player->time) / (goal.player.time - player->time));
+    bool warped =
+        previous < time && warps_between(motion, cs_motion_count_until(motion, previous), next);
+    player->flags = warped ? CAMSYNC_PLAYER_WARP : 0;
+    player->time = 0;
     return true;
 }

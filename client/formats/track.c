@@ -1,5 +1,6 @@
 #include "client/formats/track.h"
 
+#include "proto/axes.h"
 #include "proto/json/parse.h"
 
 #include <math.h>
@@ -7,9 +8,9 @@
 #include <string.h>
 
 #define BONE_KEY(NAME, name) #name,
-enum { TIME = CS_BONE_COUNT, PLAYER, FACING, HEIGHT, WARP, GONE };
+enum { TIME = CS_BONE_COUNT, PLAYER, FACING, AIM_PITCH, AIM_ROLL, HEIGHT, WARP, GONE };
 static const char *const keys[] = {
-    CS_BONES(BONE_KEY) "t", "player", "facing", "height", "warp", "gone", NULL};
+    CS_BONES(BONE_KEY) "t", "player", "facing", "aim_pitch", "aim_roll", "height", "warp", "gone", NULL};
 
 void cs_track_free(cs_track *track) {
     for (size_t i = 0; i < track->count; i++)
@@ -61,7 +62,7 @@ static int read_flag(const cs_members *line, int key, bool *flag, cs_error *erro
     return line->value[key] ? cs_json_flag(line->value[key], keys[key], flag, error) : CS_OK;
 }
 
-static int read_bones(const cs_members *line, cs_sample *sample, double *bones, cs_error *error) {
+static int read_bones(const cs_members *line, cs_motion_sample *sample, double *bones, cs_error *error) {
     for (int bone = 0; bone < CS_BONE_COUNT; bone++) {
         if (!line->value[bone])
             continue;
@@ -75,9 +76,17 @@ static int read_bones(const cs_members *line, cs_sample *sample, double *bones, 
     return CS_OK;
 }
 
-static int read_sample(json_object *object, cs_track *track, cs_fault *fault) {
+static void convert(int32_t axes, cs_motion_sample *sample, double *bones) {
+    for (int bone = 0; bone < CS_BONE_COUNT; bone++)
+        if (sample->bone_mask >> bone & 1)
+            cs_axes_point_in(axes, bones + 3 * bone);
+    sample->facing = cs_axes_facing_in(axes, sample->facing);
+    sample->height /= cs_axes_units(axes);
+}
+
+static int read_sample(json_object *object, int32_t axes, cs_track *track, cs_fault *fault) {
     cs_error *error = &fault->error;
-    cs_sample sample = {.facing = NAN, .height = NAN, .line = fault->line};
+    cs_motion_sample sample = {.facing = NAN, .aim_pitch = NAN, .aim_roll = NAN, .height = NAN, .line = fault->line};
     double bones[CS_BONE_COUNT * 3];
     cs_members line;
     cs_motion *motion;
@@ -93,18 +102,21 @@ static int read_sample(json_object *object, cs_track *track, cs_fault *fault) {
     if (read_number(&line, TIME, -4e9, 4e9, &sample.time, error) ||
         cs_json_id(line.value[PLAYER], "player", &id, error) ||
         read_number(&line, FACING, -1e9, 1e9, &sample.facing, error) ||
-        read_number(&line, HEIGHT, 0, 10000, &sample.height, error) ||
+        read_number(&line, AIM_PITCH, -1e9, 1e9, &sample.aim_pitch, error) ||
+        read_number(&line, AIM_ROLL, -1e9, 1e9, &sample.aim_roll, error) ||
+        read_number(&line, HEIGHT, 0, 10000 * cs_axes_units(axes), &sample.height, error) ||
         read_flag(&line, WARP, &sample.warp, error) ||
         read_flag(&line, GONE, &sample.gone, error) || read_bones(&line, &sample, bones, error))
         return CS_E_INVALID;
     sample.height = sample.height == 0 ? NAN : sample.height;
+    convert(axes, &sample, bones);
     int status = find_player(track, id, &motion, error);
     if (status)
         return status;
     return cs_motion_add(motion, &sample, bones) ? CS_OK : cs_fail_memory(error);
 }
 
-static int read_lines(cs_bytes text, cs_track *track, cs_fault *fault) {
+static int read_lines(cs_bytes text, int32_t axes, cs_track *track, cs_fault *fault) {
     cs_lines lines;
     cs_bytes line;
     int status = cs_lines_open(&lines, text, fault);
@@ -115,17 +127,17 @@ static int read_lines(cs_bytes text, cs_track *track, cs_fault *fault) {
                            "not a track, which has a JSON object on each line");
         status = cs_json_parse(line, &object, &fault->error);
         if (!status)
-            status = read_sample(object, track, fault);
+            status = read_sample(object, axes, track, fault);
         json_object_put(object);
     }
     return status;
 }
 
-int cs_track_read(cs_bytes text, cs_track *track, cs_fault *fault) {
+int cs_track_read_axes(cs_bytes text, int32_t axes, cs_track *track, cs_fault *fault) {
     *track = (cs_track){0};
-    int status = read_lines(text, track, fault);
+    int status = read_lines(text, axes, track, fault);
     for (size_t i = 0; i < track->count && !status; i++) {
-        const cs_sample *boneless = cs_motion_seal(&track->players[i]);
+        const cs_motion_sample *boneless = cs_motion_seal(&track->players[i]);
         if (boneless) {
             fault->line = boneless->line;
             status = cs_fail(&fault->error, CS_E_INVALID,
@@ -135,4 +147,8 @@ int cs_track_read(cs_bytes text, cs_track *track, cs_fault *fault) {
     if (status)
         cs_track_free(track);
     return status;
+}
+
+int cs_track_read(cs_bytes text, cs_track *track, cs_fault *fault) {
+    return cs_track_read_axes(text, CAMSYNC_AXES_GLTF, track, fault);
 }
