@@ -1,7 +1,7 @@
 /* The commands that change a live room. Each checks its input before it connects. */
 #include "client/cli/commands.h"
+#include "client/cli/connection.h"
 #include "client/cli/input.h"
-#include "client/cli/session.h"
 #include "proto/json/roster.h"
 
 #include <inttypes.h>
@@ -31,12 +31,13 @@ static int begin(const cs_options *options, cs_kind kind, const char *what, size
     return CS_DONE;
 }
 
-static int complete_from_room(cs_session *session, cs_record *request, complete_fn *complete) {
+static int complete_from_room(cs_connection *connection, cs_record *request,
+                              complete_fn *complete) {
     cs_room room = {0};
     int64_t time_us;
-    int status = cs_session_room(session, &room, &time_us);
+    int status = cs_connection_room(connection, &room, &time_us);
     if (!status)
-        status = complete(session->options, &room, request);
+        status = complete(connection->options, &room, request);
     cs_room_free(&room);
     return status;
 }
@@ -48,17 +49,17 @@ static void tell_revision(const cs_options *options, const camsync_event *stored
 }
 
 static int deliver(const cs_options *options, cs_record *request, complete_fn *complete) {
-    cs_session session;
-    int status = cs_session_open(&session, options, complete ? CAMSYNC_OPEN_RECORDS : 0, 0);
+    cs_connection connection;
+    int status = cs_connection_open(&connection, options, complete ? CAMSYNC_OPEN_RECORDS : 0, 0);
     if (!status && complete)
-        status = complete_from_room(&session, request, complete);
+        status = complete_from_room(&connection, request, complete);
     if (!status)
-        status = cs_session_send(&session, request);
+        status = cs_connection_send(&connection, request);
     if (!status)
-        status = cs_session_finish(&session);
+        status = cs_connection_finish(&connection);
     if (!status && options->given & CS_OPT(IN))
-        tell_revision(options, &session.last_stored);
-    cs_session_close(&session);
+        tell_revision(options, &connection.last_stored);
+    cs_connection_close(&connection);
     return status;
 }
 
@@ -231,17 +232,17 @@ static int read_roster_entry(const char *argument, cs_record *request) {
 int cs_command_roster(const cs_options *options) {
     cs_words entries = options->arguments;
     cs_record request;
-    cs_session session;
+    cs_connection connection;
     for (size_t i = 0; i < entries.count; i++)
         if (read_roster_entry(entries.word[i], &request))
             return CS_BAD_INPUT;
-    int status = cs_session_open(&session, options, 0, 0);
+    int status = cs_connection_open(&connection, options, 0, 0);
     for (size_t i = 0; i < entries.count && !status; i++) {
         read_roster_entry(entries.word[i], &request);
-        status = cs_session_send(&session, &request);
+        status = cs_connection_send(&connection, &request);
     }
     if (!status)
-        status = cs_session_finish(&session);
-    cs_session_close(&session);
+        status = cs_connection_finish(&connection);
+    cs_connection_close(&connection);
     return status;
 }

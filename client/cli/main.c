@@ -63,7 +63,7 @@ static const struct command {
      "Print the room as cues, then each change as it arrives",
      "  camsync watch\n"
      "  camsync watch --for 60 > minute.jsonl\n"},
-    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_VIEW | CS_OPTS_STREAM | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
+    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_SHOT | CS_OPTS_TRACKING | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
      "Print poses in real time, as a viewer with no screen",
      "  camsync follow --for 10 --fps 30 --player 1=walk.bvh\n"
      "  camsync follow --camera wide --delay 30 --track match.jsonl\n"
@@ -72,7 +72,7 @@ static const struct command {
      "List the rooms in use and their viewers, one JSON object a line",
      "  camsync rooms\n"
      "  camsync rooms --token \"$TOKEN\"      with one from `camsync token --all-rooms`\n"},
-    {"solve", "FILE", 1, 1, CS_OPTS_VIEW | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT), cs_command_solve,
+    {"solve", "FILE", 1, 1, CS_OPTS_SHOT | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT) | CS_OPT(REPORT) | CS_OPT(JSON), cs_command_solve,
      "Print the poses of a log or cue sheet, with no daemon",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
      "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { FLAG, NUMBER, WHOLE, CHOICE, TEXT, LIST } option_kind;
+enum { USAGE_WIDTH = 24 }; /* columns */
+
+typedef enum { FLAG, NUMBER, WHOLE, RATIO, CHOICE, TEXT, LIST } option_kind;
 
 static const struct option {
     size_t offset;
@@ -42,6 +44,20 @@ static int read_number(const struct option *option, const char *text, double *nu
                        option->high, text);
 }
 
+static int read_ratio(const struct option *option, const char *text, double *ratio) {
+    char copy[64], *rest = copy;
+    double width = 0, height = 1;
+    snprintf(copy, sizeof copy, "%s", text);
+    if (!cs_parse_number(strsep(&rest, ":x/"), &width) ||
+        (rest && !cs_parse_number(rest, &height)) ||
+        !(height > 0 && width >= height / 100 && width <= height * 100))
+        return cs_complain(CS_BAD_INPUT,
+                           "--%s must be W:H, such as 16:9, from 1:100 to 100:1, not \"%s\"",
+                           option->spelling, text);
+    *ratio = width / height;
+    return CS_DONE;
+}
+
 static int read_choice(const struct option *option, const char *text, int *index) {
     char words[64], *rest = words;
     snprintf(words, sizeof words, "%s", option->value);
@@ -65,6 +81,8 @@ static int read_value(cs_options *options, const struct option *option, const ch
     case TEXT:
         *(const char **)field = text;
         return CS_DONE;
+    case RATIO:
+        return read_ratio(option, text, field);
     case CHOICE:
         return read_choice(option, text, field);
     case LIST:
@@ -114,7 +132,8 @@ static int read_option(cs_options *options, char ***at) {
 }
 
 int cs_options_read(cs_options *options, int argc, char **argv) {
-    *options = (cs_options){.fps = 60, .delay = 0.1, .source = 1, .duration = INFINITY};
+    *options = (cs_options){
+        .fps = 60, .aspect = 16.0 / 9, .delay = 0.1, .source = 1, .duration = INFINITY};
     int status = CS_DONE;
     bool only_words = false;
     for (char **at = argv + 1; at < argv + argc && !status; at++) {
@@ -152,7 +171,9 @@ void cs_options_print_help(uint64_t shown) {
     for (size_t i = 0; i < CS_OPTION_COUNT; i++) {
         char usage[64];
         snprintf(usage, sizeof usage, "--%s %s", table[i].spelling, table[i].value);
-        if (shown >> i & 1)
-            printf("  %-24s %s\n", usage, table[i].help);
+        if (shown >> i & 1 && strlen(usage) > USAGE_WIDTH)
+            printf("  %s\n  %*s %s\n", usage, USAGE_WIDTH, "", table[i].help);
+        else if (shown >> i & 1)
+            printf("  %-*s %s\n", USAGE_WIDTH, usage, table[i].help);
     }
 }

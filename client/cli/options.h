@@ -11,14 +11,18 @@ typedef enum {
     CS_OPTION_COUNT
 } cs_option_id;
 
+_Static_assert(CS_OPTION_COUNT <= 64, "a set of options is one 64-bit mask");
+
 /* Sets of options are masks of these. */
 #define CS_OPT(NAME) ((uint64_t)1 << CS_OPTION_##NAME)
 #define CS_OPTS_LIVE (CS_OPT(SERVER) | CS_OPT(ROOM) | CS_OPT(TOKEN) | CS_OPT(NAME))
 #define CS_OPTS_BLEND (CS_OPT(BLEND) | CS_OPT(EASE))
-#define CS_OPTS_VIEW                                                                               \
-    (CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(TRACK) | CS_OPT(PLAYER) |              \
-     CS_OPT(SCALE) | CS_OPT(UP))
-#define CS_OPTS_STREAM                                                                             \
+#define CS_OPTS_PLAYERS                                                                            \
+    (CS_OPT(TRACK) | CS_OPT(PLAYER) | CS_OPT(OFFSET) | CS_OPT(LOOP) | CS_OPT(SCALE) | CS_OPT(UP) | \
+     CS_OPT(AXES))
+#define CS_OPTS_SHOT                                                                               \
+    (CS_OPTS_PLAYERS | CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(LEVEL))
+#define CS_OPTS_TRACKING                                                                           \
     (CS_OPT(FREED) | CS_OPT(FREED_ZOOM) | CS_OPT(OPENTRACKIO) | CS_OPT(SOURCE) | CS_OPT(ORIGIN))
 
 typedef struct cs_words {
@@ -27,7 +31,7 @@ typedef struct cs_words {
 } cs_words;
 
 typedef bool cs_option_FLAG;
-typedef double cs_option_NUMBER, cs_option_WHOLE;
+typedef double cs_option_NUMBER, cs_option_WHOLE, cs_option_RATIO;
 typedef int cs_option_CHOICE; /* the index of the word */
 typedef const char *cs_option_TEXT;
 typedef cs_words cs_option_LIST;

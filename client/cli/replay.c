@@ -1,8 +1,8 @@
 /* Changes are sent a little early, each scheduled for its own time, so that neither this process
  * nor the network shows in their timing. */
 #include "client/cli/commands.h"
+#include "client/cli/connection.h"
 #include "client/cli/input.h"
-#include "client/cli/session.h"
 #include "proto/json/restate.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@ static const double lead = 0.1;            /* seconds early, beside the round tr
 
 typedef struct replay {
     cs_recording recording;
-    cs_session session;
+    cs_connection connection;
     cs_room room; /* the recording's, as sent so far */
     cs_room live; /* as it was at the start */
     cs_record record;
@@ -69,12 +69,12 @@ static double live_time(const replay *r, int64_t time_us) {
 }
 
 static int wait_until(replay *r, double time) {
-    const camsync_status *live = &r->session.status;
+    const camsync_status *live = &r->connection.status;
     int status = CS_DONE;
     while (!status && !cs_interrupted() && live->epoch == r->epoch && live->room_time < time) {
-        status = cs_session_update(&r->session, cs_seconds());
+        status = cs_connection_update(&r->connection, cs_seconds());
         if (!status)
-            status = cs_session_wait(&r->session, time - live->room_time);
+            status = cs_connection_wait(&r->connection, time - live->room_time);
         cs_progress("replaying", (live->room_time - r->start) * r->speed,
                     (double)(r->end_us - r->from_us) / CS_SECOND);
     }
@@ -87,14 +87,14 @@ static int wait_until(replay *r, double time) {
  * until the removal is past. */
 static int await_turn(replay *r, double due, bool makes_camera) {
     const double clock_error = 0.01;
-    const camsync_status *live = &r->session.status;
-    double *earlier = &r->due[r->session.sent % AHEAD_MAX];
+    const camsync_status *live = &r->connection.status;
+    double *earlier = &r->due[r->connection.sent % AHEAD_MAX];
     double time = fmax(due - lead - live->round_trip, *earlier);
     if (makes_camera && r->removal > 0)
         time = fmax(time, r->removal + clock_error);
-    if (!r->hinted && time - live->room_time > (r->session.sent ? 30 : 5)) {
+    if (!r->hinted && time - live->room_time > (r->connection.sent ? 30 : 5)) {
         cs_say("the %s change is at %g s; --from skips the wait",
-               r->session.sent ? "next" : "first", (double)r->record.time_us / CS_SECOND);
+               r->connection.sent ? "next" : "first", (double)r->record.time_us / CS_SECOND);
         r->hinted = true;
     }
     *earlier = due;
@@ -119,8 +119,8 @@ static int send_record(replay *r, bool makes_camera) {
     record->commit_us = 0;
     record->flags = 0;
     record->by[0] = '\0';
-    cs_session_drop_records(&r->session);
-    return cs_session_send(&r->session, record);
+    cs_connection_drop_records(&r->connection);
+    return cs_connection_send(&r->connection, record);
 }
 
 /* In the recording, a new camera starts from the defaults, and the first one goes on air. */
@@ -204,7 +204,7 @@ static int send_changes(replay *r) {
 }
 
 static int play(replay *r) {
-    const camsync_status *live = &r->session.status;
+    const camsync_status *live = &r->connection.status;
     cs_catch_signals();
     r->epoch = live->epoch;
     r->start = live->room_time + lead + live->round_trip;
@@ -212,14 +212,14 @@ static int play(replay *r) {
     if (!status)
         status = send_changes(r);
     if (!status)
-        status = cs_session_finish(&r->session);
-    if (!status && isfinite(r->speed) && r->session.sent)
-        status = wait_until(r, r->session.last_stored.time + 0.01);
+        status = cs_connection_finish(&r->connection);
+    if (!status && isfinite(r->speed) && r->connection.sent)
+        status = wait_until(r, r->connection.last_stored.time + 0.01);
     if (!status && cs_interrupted())
-        return cs_complain(CS_FAILED, "interrupted; changes sent: %" PRIu64, r->session.sent);
-    if (!status && r->session.held)
+        return cs_complain(CS_FAILED, "interrupted; changes sent: %" PRIu64, r->connection.sent);
+    if (!status && r->connection.held)
         return cs_complain(CS_FAILED, "changes left out for a held camera: %" PRIu64,
-                           r->session.held);
+                           r->connection.held);
     return status;
 }
 
@@ -231,16 +231,16 @@ static int read_file(replay *r, const char *path) {
 
 static int join(replay *r, const cs_options *options) {
     int64_t time_us;
-    int status = cs_session_open(&r->session, options, CAMSYNC_OPEN_RECORDS, 0);
-    r->session.passes_holds = true;
+    int status = cs_connection_open(&r->connection, options, CAMSYNC_OPEN_RECORDS, 0);
+    r->connection.passes_holds = true;
     if (!status)
-        status = cs_session_room(&r->session, &r->live, &time_us);
+        status = cs_connection_room(&r->connection, &r->live, &time_us);
     if (status || !r->recording.sheet.data)
         return status;
     r->base_revs = cs_sheet_base_revs(&r->live);
     if (!(status = cs_recording_compile(&r->recording, &r->live)))
         status = survey(r);
-    return status ? status : cs_session_update(&r->session, cs_seconds());
+    return status ? status : cs_connection_update(&r->connection, cs_seconds());
 }
 
 int cs_command_replay(const cs_options *options) {
@@ -253,7 +253,7 @@ int cs_command_replay(const cs_options *options) {
         status = join(&r, options);
     if (!status)
         status = play(&r);
-    cs_session_close(&r.session);
+    cs_connection_close(&r.connection);
     cs_room_free(&r.room);
     cs_room_free(&r.live);
     cs_recording_close(&r.recording);

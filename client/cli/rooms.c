@@ -1,6 +1,6 @@
 /* The command that lists a daemon's rooms. */
 #include "client/cli/commands.h"
-#include "client/cli/session.h"
+#include "client/cli/connection.h"
 #include "proto/json/print.h"
 
 #include <inttypes.h>
@@ -18,15 +18,15 @@ static void print_room(const camsync_room_info *room, cs_buffer *text) {
 }
 
 int cs_command_rooms(const cs_options *options) {
-    cs_session session;
+    cs_connection connection;
     cs_buffer text = {0};
     camsync_room_info room = {.size = sizeof room};
-    int status = cs_session_open(&session, options, CAMSYNC_OPEN_ROOMS, 0);
-    for (uint32_t i = 0; !status && camsync_room_at(session.client, i, &room) == CAMSYNC_OK; i++)
+    int status = cs_connection_open(&connection, options, CAMSYNC_OPEN_ROOMS, 0);
+    for (uint32_t i = 0; !status && camsync_room_at(connection.client, i, &room) == CAMSYNC_OK; i++)
         print_room(&room, &text);
     if (!status)
         status = cs_print(&text);
-    cs_session_close(&session);
+    cs_connection_close(&connection);
     cs_buffer_free(&text);
     return status;
 }

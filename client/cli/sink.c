@@ -18,7 +18,7 @@ int cs_sinks_open(const cs_options *options, cs_sink **sinks) {
     return status;
 }
 
-int cs_sinks_write(cs_sink *sinks, const cs_view_frame *frame) {
+int cs_sinks_write(cs_sink *sinks, const cs_pose_frame *frame) {
     int status = CS_DONE;
     for (cs_sink *sink = sinks; sink && !status; sink = sink->next)
         status = sink->write(sink, frame);

@@ -2,21 +2,13 @@
 #ifndef CS_SINK_H
 #define CS_SINK_H
 
-#include "client/cli/options.h"
-#include "client/include/camsync.h"
+#include "client/cli/viewer.h"
 
 enum { CS_FORMAT_JSONL, CS_FORMAT_GLTF, CS_FORMAT_CHAN }; /* the words of --format */
 
-typedef struct cs_view_frame {
-    uint64_t index;     /* from 0 */
-    double time;        /* room seconds */
-    const char *camera; /* NULL while there is none, and the pose is the default one */
-    camsync_pose pose;
-} cs_view_frame;
-
 /* The first member of each sink's own struct. */
 typedef struct cs_sink {
-    int (*write)(struct cs_sink *sink, const cs_view_frame *frame);
+    int (*write)(struct cs_sink *sink, const cs_pose_frame *frame);
     /* Frees the sink, and first ends its output unless the command has `failed`. */
     int (*close)(struct cs_sink *sink, bool failed);
     struct cs_sink *next;
@@ -29,7 +21,7 @@ cs_sink_opener cs_sink_open_jsonl, cs_sink_open_gltf, cs_sink_open_chan, cs_sink
 
 /* All that the options ask for, as a list. Close it whether or not opening succeeds. */
 int cs_sinks_open(const cs_options *options, cs_sink **sinks);
-int cs_sinks_write(cs_sink *sinks, const cs_view_frame *frame);
+int cs_sinks_write(cs_sink *sinks, const cs_pose_frame *frame);
 /* Returns `status`, or that of a sink that fails to end its output. */
 int cs_sinks_close(cs_sink *sinks, int status);
 

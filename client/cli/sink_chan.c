@@ -11,9 +11,9 @@ typedef struct chan {
     double tilt, heading; /* of the last frame, unwrapped */
 } chan;
 
-static int write_line(cs_sink *sink, const cs_view_frame *frame) {
+static int write_line(cs_sink *sink, const cs_pose_frame *frame) {
     chan *out = (chan *)sink;
-    const camsync_pose *pose = &frame->pose;
+    const camsync_pose *pose = &frame->solved.pose;
     char text[2400]; /* holds any six doubles */
     /* Readers interpolate each angle by itself, so 179 is followed by 181, not by -179. */
     out->tilt += remainder(pose->tilt - out->tilt, 360);

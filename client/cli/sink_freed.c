@@ -1,12 +1,12 @@
 /* FreeD's D1 message, one to a datagram. */
-#include "client/cli/stream.h"
+#include "client/cli/tracking.h"
 
 #include <math.h>
 
 enum { MESSAGE_SIZE = 29, PER_DEGREE = 32768, PER_METRE = 64000, LIMIT = 1 << 23, ZOOM_MAX = 4095 };
 
 typedef struct freed {
-    cs_stream stream;
+    cs_tracking tracking;
     uint8_t id;
     double zoom_fovs[2]; /* at 0 and at ZOOM_MAX; both 0 if no zoom is sent */
     bool clamped;
@@ -31,22 +31,22 @@ static double zoom_of(const freed *f, double fov) {
     return wide == tele ? 0 : ZOOM_MAX * fmax(0, fmin((fov - wide) / (tele - wide), 1));
 }
 
-static int send_message(cs_sink *sink, const cs_view_frame *frame) {
+static int send_message(cs_sink *sink, const cs_pose_frame *frame) {
     freed *f = (freed *)sink;
-    if (!frame->camera)
+    if (!*frame->camera)
         return CS_DONE;
-    cs_studio_pose pose = cs_stream_pose(&f->stream, &frame->pose);
+    cs_studio_pose pose = cs_tracking_pose(&f->tracking, &frame->solved.pose);
     uint8_t message[MESSAGE_SIZE] = {0xD1, f->id}, *at = message + 2, checksum = 0x40;
     at = put_signed(at, -pose.pan * PER_DEGREE); /* FreeD's pan is positive to the right */
     at = put_signed(at, pose.tilt * PER_DEGREE);
     at = put_signed(at, pose.roll * PER_DEGREE);
     for (int i = 0; i < 3; i++)
         at = put_signed(at, within_reach(f, pose.position[i]));
-    put_signed(at, zoom_of(f, frame->pose.fov));
+    put_signed(at, zoom_of(f, frame->solved.pose.fov));
     for (int i = 0; i < MESSAGE_SIZE - 1; i++)
         checksum -= message[i];
     message[MESSAGE_SIZE - 1] = checksum;
-    cs_stream_send(&f->stream, message, sizeof message);
+    cs_tracking_send(&f->tracking, message, sizeof message);
     return CS_DONE;
 }
 
@@ -68,11 +68,11 @@ int cs_sink_open_freed(const cs_options *options, cs_sink **sink) {
         return cs_complain(CS_BAD_INPUT, "--source and --origin need --freed or --opentrackio");
     if (!options->freed)
         return CS_DONE;
-    int status = cs_stream_open(options, "--freed", options->freed, sizeof(freed), sink);
+    int status = cs_tracking_open(options, "--freed", options->freed, sizeof(freed), sink);
     if (status)
         return status;
     freed *f = (freed *)*sink;
-    f->stream.sink.write = send_message;
+    f->tracking.sink.write = send_message;
     f->id = (uint8_t)options->source;
     return options->freed_zoom ? read_zoom(options->freed_zoom, f->zoom_fovs) : CS_DONE;
 }

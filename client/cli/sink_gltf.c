@@ -44,34 +44,34 @@ static void turn_to(double *last, const double *rotation) {
         last[i] = dot < 0 ? -rotation[i] : rotation[i];
 }
 
-static void note_frame(gltf *g, const cs_view_frame *frame, float fov) {
+static void note_frame(gltf *g, const cs_pose_frame *frame, float fov) {
     if (!g->count++) {
         g->start = frame->time;
-        g->aspect = frame->pose.aspect;
+        g->aspect = frame->solved.pose.aspect;
         g->first_fov = g->shown_fov = fov;
     }
-    if (frame->camera && !g->has_camera) {
+    if (*frame->camera && !g->has_camera) {
         g->has_camera = true;
         g->shown_fov = fov;
     }
     g->zooms |= fov != g->first_fov;
     for (int i = 0; i < 3; i++)
-        g->reach = fmax(g->reach, fabs(frame->pose.position[i]));
+        g->reach = fmax(g->reach, fabs(frame->solved.pose.position[i]));
 }
 
-static int add_frame(cs_sink *sink, const cs_view_frame *frame) {
+static int add_frame(cs_sink *sink, const cs_pose_frame *frame) {
     gltf *g = (gltf *)sink;
     if (g->count == FRAMES_MAX)
         return cs_complain(
             CS_BAD_INPUT,
             "a glTF file takes at most %d frames; use --from and --to, or a lower --fps",
             FRAMES_MAX);
-    double time = (double)frame->index / g->fps, fov = frame->pose.fov * M_PI / 180;
+    double time = (double)frame->index / g->fps, fov = frame->solved.pose.fov * M_PI / 180;
     note_frame(g, frame, (float)fov);
     g->end = (float)time;
-    turn_to(g->rotation, frame->pose.rotation);
+    turn_to(g->rotation, frame->solved.pose.rotation);
     put_floats(&g->channels[TIME], &time, 1);
-    put_floats(&g->channels[TRANSLATION], frame->pose.position, 3);
+    put_floats(&g->channels[TRANSLATION], frame->solved.pose.position, 3);
     put_floats(&g->channels[ROTATION], g->rotation, 4);
     put_floats(&g->channels[FOV], &fov, 1);
     for (int i = 0; i < CHANNELS; i++)

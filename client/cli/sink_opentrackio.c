@@ -1,6 +1,6 @@
 /* OpenTrackIO 1.0.1: one JSON sample to a datagram, behind the protocol's UDP header. */
 #include "client/cli/document.h"
-#include "client/cli/stream.h"
+#include "client/cli/tracking.h"
 
 #include <assert.h>
 #include <math.h>
@@ -15,7 +15,7 @@ enum { URN_SIZE = sizeof "urn:uuid:" + 36 };
 static const double sensor_width = 36; /* mm; there is no field for the FOV itself */
 
 typedef struct opentrackio {
-    cs_stream stream;
+    cs_tracking tracking;
     char source_id[URN_SIZE];
     int64_t source_number, rate[2];
     uint32_t sequence;
@@ -70,14 +70,14 @@ static void add_timing(cs_document *d, const opentrackio *o) {
 }
 
 /* The static part goes in every sample, so that any one of them gives the FOV. */
-static void add_optics(cs_document *d, const cs_view_frame *frame) {
-    double height = sensor_width / frame->pose.aspect;
+static void add_optics(cs_document *d, const cs_pose_frame *frame) {
+    double height = sensor_width / frame->solved.pose.aspect;
     json_object *camera = cs_add_object(d, cs_add_object(d, d->root, "static"), "camera");
     json_object *sensor = cs_add_object(d, camera, "activeSensorPhysicalDimensions");
     cs_add_number(d, sensor, "width", sensor_width);
     cs_add_number(d, sensor, "height", height);
     cs_add_number(d, cs_add_object(d, d->root, "lens"), "pinholeFocalLength",
-                  height / (2 * tan(frame->pose.fov * M_PI / 360)));
+                  height / (2 * tan(frame->solved.pose.fov * M_PI / 360)));
 }
 
 static void add_transform(cs_document *d, cs_studio_pose pose) {
@@ -110,18 +110,18 @@ static void send_payload(opentrackio *o, const char *payload, size_t size) {
     memcpy(datagram + HEADER_SIZE, payload, size);
     sum(at, datagram, SUMMED_SIZE);
     sum(at, datagram + HEADER_SIZE, size);
-    cs_stream_send(&o->stream, datagram, HEADER_SIZE + size);
+    cs_tracking_send(&o->tracking, datagram, HEADER_SIZE + size);
 }
 
-static int send_sample(cs_sink *sink, const cs_view_frame *frame) {
+static int send_sample(cs_sink *sink, const cs_pose_frame *frame) {
     opentrackio *o = (opentrackio *)sink;
-    if (!frame->camera)
+    if (!*frame->camera)
         return CS_DONE;
     cs_document d = {.root = json_object_new_object()};
     add_identity(&d, o);
     add_timing(&d, o);
     add_optics(&d, frame);
-    add_transform(&d, cs_stream_pose(&o->stream, &frame->pose));
+    add_transform(&d, cs_tracking_pose(&o->tracking, &frame->solved.pose));
     size_t size;
     const char *text = cs_document_text(&d, &size);
     if (text)
@@ -137,11 +137,11 @@ int cs_sink_open_opentrackio(const cs_options *options, cs_sink **sink) {
     if (sodium_init() < 0)
         return cs_complain(CS_FAILED, "libsodium cannot start");
     int status =
-        cs_stream_open(options, "--opentrackio", options->opentrackio, sizeof(opentrackio), sink);
+        cs_tracking_open(options, "--opentrackio", options->opentrackio, sizeof(opentrackio), sink);
     if (status)
         return status;
     opentrackio *o = (opentrackio *)*sink;
-    o->stream.sink.write = send_sample;
+    o->tracking.sink.write = send_sample;
     o->source_number = (int64_t)options->source;
     make_urn(o->source_id);
     find_rate(options->fps, o->rate);

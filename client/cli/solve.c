@@ -1,18 +1,20 @@
+/* The command that solves a recording: it prints or exports the poses, or reports on them. */
 #include "client/cli/commands.h"
-#include "client/cli/input.h"
-#include "client/cli/view.h"
+#include "client/cli/output.h"
+#include "client/cli/report.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static const double warm_up = 10; /* seconds of following before the first frame shown */
-
 typedef struct solver {
     const cs_options *options;
     cs_recording recording;
-    cs_view view;
-    camsync_client *client;
+    cs_world world;
+    cs_playhead playhead;
+    cs_output output;
+    cs_scorer scorer;
+    double start; /* where following begins, at or before --from */
 } solver;
 
 static int no_such_camera(const solver *s, const cs_room *room) {
@@ -65,15 +67,15 @@ static int survey(solver *s, cs_room *room, double *to) {
     cs_log *log = &s->recording.log;
     cs_error error;
     bool bounded = options->given & CS_OPT(TO);
-    int64_t start_us = llround(fmax(options->from - warm_up, 0) * CS_SECOND);
-    if (cs_log_seek(log, start_us, room, &error))
+    s->start = cs_playhead_start_for(options, &s->world, options->from);
+    if (cs_log_seek(log, llround(s->start * CS_SECOND), room, &error))
         return cs_recording_fault(&s->recording, &error);
     bool seen = !options->camera || cs_room_camera(room, options->camera);
     if (cs_log_play(log, bounded ? llround(options->to * CS_SECOND) : CS_TIME_MAX, room, &error))
         return cs_recording_fault(&s->recording, &error);
     cs_recording_warn_if_torn(&s->recording);
     warn_of_missing_rails(room);
-    double end = fmax(frame_showing(options, cs_room_end_us(room)), cs_view_end(&s->view));
+    double end = fmax(frame_showing(options, cs_room_end_us(room)), cs_world_end(&s->world));
     *to = bounded ? options->to : fmax(end, options->from);
     int found = seen || cs_room_camera(room, options->camera)
                     ? 1
@@ -83,81 +85,69 @@ static int survey(solver *s, cs_room *room, double *to) {
                      : no_such_camera(s, room);
 }
 
-static int open_client(solver *s) {
-    const cs_recording *recording = &s->recording;
-    camsync_config config = {.size = sizeof config,
-                             .log = recording->file >= 0 ? recording->path : NULL,
-                             .log_data = recording->bytes.data,
-                             .log_size = recording->bytes.size};
-    if (camsync_open(&config, &s->client) < 0)
-        return cs_complain(CS_FAILED, "%s: %s", recording->path, camsync_last_error(NULL));
-    return CS_DONE;
-}
-
-static int advance(solver *s, double time, bool first) {
-    camsync_step step = {.size = sizeof step,
-                         .flags = CAMSYNC_STEP_PLAY_TIME,
-                         .dt = first ? 0 : 1 / s->options->fps,
-                         .play_time = time};
-    int status = cs_view_put_players(&s->view, s->client, time);
-    if (!status &&
-        ((first && camsync_seek(s->client, time) < 0) || camsync_update_step(s->client, &step) < 0))
-        return cs_complain(CS_FAILED, "%s: %s", s->recording.path, camsync_last_error(s->client));
-    return status;
-}
-
-/* The slack keeps a last frame that falls on `to` but for rounding. */
-static int64_t frames_within(double seconds, double fps) {
-    return (int64_t)floor((seconds + 5e-7) * fps);
-}
-
 static int solve_frames(solver *s, double to) {
     double from = s->options->from, fps = s->options->fps;
-    int64_t first = -frames_within(fmin(from, warm_up), fps), last = frames_within(to - from, fps);
-    int status = CS_DONE;
+    /* The slack keeps a last frame that falls on `to` but for rounding. */
+    int64_t last = (int64_t)floor((to - from + 5e-7) * fps);
+    int status = cs_playhead_open(&s->playhead, s->options, &s->world, &s->recording, s->start);
     cs_catch_signals();
-    for (int64_t k = first; k <= last && !status && !cs_stopping(); k++) {
-        double time = fmax(from + (double)k / fps, 0);
-        status = advance(s, time, k == first);
-        camsync_pose unshown; /* solved so that following knows the aspect */
-        if (!status && k == first)
-            camsync_solve(s->client, NULL, s->view.aspect, &unshown);
-        if (!status && k >= 0)
-            status = cs_view_show(&s->view, s->client, time);
-        cs_progress("solving", time - from, to - from);
+    for (int64_t k = 0; k <= last && !status && !cs_stopping(); k++) {
+        cs_pose_frame frame;
+        status = cs_playhead_frame(&s->playhead, from + (double)k / fps, &frame);
+        if (!status && !cs_interrupted())
+            status = cs_output_write(&s->output, &frame);
+        if (!status && s->options->report)
+            status = cs_scorer_add(&s->scorer, &frame);
+        cs_progress("solving", frame.time - from, to - from);
     }
     return !status && cs_interrupted() ? cs_complain(CS_FAILED, "interrupted") : status;
 }
 
-static void summarise(const cs_view *view) {
-    if (!view->ready)
+static void summarise(const cs_output *output) {
+    if (!output->ready)
         cs_warn("there is no camera at any of these times");
-    else if (view->lost == view->frames)
+    else if (output->lost == output->frames)
         cs_warn("the target is absent throughout; --track or --player supplies it");
-    cs_say("the subject is visible in %.1f%% of frames (%" PRIu64 " of %" PRIu64 ")",
-           100 * (double)view->visible / (double)view->frames, view->visible, view->frames);
+    if (!output->options->report)
+        cs_say("the subject is visible in %.1f%% of frames (%" PRIu64 " of %" PRIu64 ")",
+               100 * (double)output->visible / (double)output->frames, output->visible,
+               output->frames);
+}
+
+static int check_options(const cs_options *options) {
+    if (options->given & CS_OPT(TO) && options->to < options->from)
+        return cs_complain(CS_BAD_INPUT, "--to %g is before --from %g", options->to, options->from);
+    if (options->json && !options->report)
+        return cs_complain(CS_BAD_INPUT, "--json needs --report; poses are JSON Lines already");
+    if (options->report && options->format != CS_FORMAT_JSONL)
+        return cs_complain(CS_BAD_INPUT, "--report prints a table or JSON, and exports nothing");
+    return CS_DONE;
 }
 
 int cs_command_solve(const cs_options *options) {
     solver s = {.options = options};
     cs_room room = {0};
     double to = 0;
-    if (options->given & CS_OPT(TO) && options->to < options->from)
-        return cs_complain(CS_BAD_INPUT, "--to %g is before --from %g", options->to, options->from);
+    if (check_options(options))
+        return CS_BAD_INPUT;
     int status = cs_recording_open(&s.recording, options->arguments.word[0]);
     if (!status)
-        status = cs_view_open(&s.view, options);
+        status = cs_output_open(&s.output, options);
+    if (!status)
+        status = cs_world_open(&s.world, options);
     if (!status)
         status = survey(&s, &room, &to);
     if (!status)
-        status = open_client(&s);
-    if (!status)
         status = solve_frames(&s, to);
-    status = cs_view_close(&s.view, status);
+    if (!status && options->report)
+        status = cs_report(&s.playhead, &s.scorer, options->from, to);
+    status = cs_output_close(&s.output, status);
     cs_flush();
     if (!status && !cs_stopping())
-        summarise(&s.view);
-    camsync_close(s.client);
+        summarise(&s.output);
+    cs_scorer_free(&s.scorer);
+    cs_playhead_close(&s.playhead);
+    cs_world_close(&s.world);
     cs_room_free(&room);
     cs_recording_close(&s.recording);
     return status;

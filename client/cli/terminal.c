@@ -56,6 +56,15 @@ void cs_say(const char *format, ...) {
     fprintf(stderr, "camsync: %s\n", text);
 }
 
+void cs_warn_of_lines(cs_buffer *lines) {
+    for (size_t at = 0, end = 0; end < lines->size; end++)
+        if (lines->data[end] == '\n') {
+            cs_warn("%.*s", (int)(end - at), (const char *)lines->data + at);
+            at = end + 1;
+        }
+    cs_buffer_free(lines);
+}
+
 int cs_print(cs_buffer *text) {
     if (text->failed)
         return cs_complain_memory();

@@ -18,6 +18,8 @@ void cs_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define cs_complain(status, ...) (cs_say(__VA_ARGS__), (status))
 #define cs_complain_memory() cs_complain(CS_FAILED, "out of memory")
 #define cs_warn(...) cs_say("warning: " __VA_ARGS__)
+/* A warning for each line of `lines`, which it frees. */
+void cs_warn_of_lines(cs_buffer *lines);
 
 /* Writes to standard output, and empties `text`. */
 int cs_print(cs_buffer *text);

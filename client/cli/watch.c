@@ -1,6 +1,6 @@
 /* The commands that print a live room: get and watch. */
 #include "client/cli/commands.h"
-#include "client/cli/session.h"
+#include "client/cli/connection.h"
 #include "proto/json/print.h"
 #include "proto/json/restate.h"
 
@@ -8,25 +8,25 @@
 #include <math.h>
 
 int cs_command_get(const cs_options *options) {
-    cs_session session;
+    cs_connection connection;
     cs_room room = {0};
     cs_buffer text = {0};
     int64_t time_us = 0;
-    int status = cs_session_open(&session, options, CAMSYNC_OPEN_RECORDS, 0);
+    int status = cs_connection_open(&connection, options, CAMSYNC_OPEN_RECORDS, 0);
     if (!status)
-        status = cs_session_room(&session, &room, &time_us);
+        status = cs_connection_room(&connection, &room, &time_us);
     if (!status) {
         cs_json_print_room(&room, options->room, time_us, 0, &text);
         status = cs_print(&text);
     }
-    cs_session_close(&session);
+    cs_connection_close(&connection);
     cs_room_free(&room);
     cs_buffer_free(&text);
     return status;
 }
 
 typedef struct watcher {
-    cs_session session;
+    cs_connection connection;
     cs_room room; /* as printed so far */
     uint64_t epoch;
     cs_buffer text;
@@ -81,7 +81,7 @@ static int print_after_gap(watcher *w, const cs_room *room, cs_error *error) {
 static int print_snapshot(watcher *w, cs_bytes bytes, cs_error *error) {
     /* A blend counts as over only if it is so whatever the error of this side's clock. */
     const double clock_error = 0.05;
-    const camsync_status *status = &w->session.status;
+    const camsync_status *status = &w->connection.status;
     double now = status->room_time - status->delay - clock_error;
     cs_room room = {0};
     int result = cs_snapshot_decode(bytes, &room, error);
@@ -112,7 +112,7 @@ static int print_arrivals(watcher *w) {
     const void *data;
     uint32_t size;
     cs_error error;
-    for (int32_t kind; (kind = camsync_next_record(w->session.client, &data, &size)) > 0;)
+    for (int32_t kind; (kind = camsync_next_record(w->connection.client, &data, &size)) > 0;)
         if ((kind == CAMSYNC_RECORD_SNAPSHOT ? print_snapshot
                                              : print_change)(w, (cs_bytes){data, size}, &error))
             return cs_complain(CS_FAILED, "%s", error.text);
@@ -123,12 +123,12 @@ static int print_arrivals(watcher *w) {
 
 int cs_command_watch(const cs_options *options) {
     watcher w = {0};
-    int status = cs_session_open(&w.session, options, CAMSYNC_OPEN_RECORDS, 0);
+    int status = cs_connection_open(&w.connection, options, CAMSYNC_OPEN_RECORDS, 0);
     double end = cs_seconds() + options->duration;
     cs_catch_signals();
     while (!status && !(status = print_arrivals(&w)) && !cs_stopping() && cs_seconds() < end)
-        status = cs_session_wait(&w.session, end - cs_seconds());
-    cs_session_close(&w.session);
+        status = cs_connection_wait(&w.connection, end - cs_seconds());
+    cs_connection_close(&w.connection);
     cs_room_free(&w.room);
     cs_buffer_free(&w.text);
     return status;

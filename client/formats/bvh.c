@@ -268,9 +268,9 @@ static void add_frame(parser *p, const double *values) {
         measure(p);
     find_facing(p);
     cs_motion_sample sample = {.time = (double)clip->frames * clip->frame_time,
-                        .facing = p->facing,
-                        .height = p->height,
-                        .bone_mask = find_bones(p, bones)};
+                               .facing = p->facing,
+                               .height = p->height,
+                               .bone_mask = find_bones(p, bones)};
     clip->bone_mask = sample.bone_mask;
     const double *head = bones[CS_BONE_HEAD], *hips = bones[CS_BONE_HIPS];
     clip->lying_down &= head[1] - hips[1] < hypot(head[0] - hips[0], head[2] - hips[2]);

@@ -9,8 +9,15 @@
 
 #define BONE_KEY(NAME, name) #name,
 enum { TIME = CS_BONE_COUNT, PLAYER, FACING, AIM_PITCH, AIM_ROLL, HEIGHT, WARP, GONE };
-static const char *const keys[] = {
-    CS_BONES(BONE_KEY) "t", "player", "facing", "aim_pitch", "aim_roll", "height", "warp", "gone", NULL};
+static const char *const keys[] = {CS_BONES(BONE_KEY) "t",
+                                   "player",
+                                   "facing",
+                                   "aim_pitch",
+                                   "aim_roll",
+                                   "height",
+                                   "warp",
+                                   "gone",
+                                   NULL};
 
 void cs_track_free(cs_track *track) {
     for (size_t i = 0; i < track->count; i++)
@@ -62,7 +69,8 @@ static int read_flag(const cs_members *line, int key, bool *flag, cs_error *erro
     return line->value[key] ? cs_json_flag(line->value[key], keys[key], flag, error) : CS_OK;
 }
 
-static int read_bones(const cs_members *line, cs_motion_sample *sample, double *bones, cs_error *error) {
+static int read_bones(const cs_members *line, cs_motion_sample *sample, double *bones,
+                      cs_error *error) {
     for (int bone = 0; bone < CS_BONE_COUNT; bone++) {
         if (!line->value[bone])
             continue;
@@ -86,7 +94,8 @@ static void convert(int32_t axes, cs_motion_sample *sample, double *bones) {
 
 static int read_sample(json_object *object, int32_t axes, cs_track *track, cs_fault *fault) {
     cs_error *error = &fault->error;
-    cs_motion_sample sample = {.facing = NAN, .aim_pitch = NAN, .aim_roll = NAN, .height = NAN, .line = fault->line};
+    cs_motion_sample sample = {
+        .facing = NAN, .aim_pitch = NAN, .aim_roll = NAN, .height = NAN, .line = fault->line};
     double bones[CS_BONE_COUNT * 3];
     cs_members line;
     cs_motion *motion;

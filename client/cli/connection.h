@@ -1,12 +1,12 @@
 /* A command's connection to a live room. */
-#ifndef CS_SESSION_H
-#define CS_SESSION_H
+#ifndef CS_CONNECTION_H
+#define CS_CONNECTION_H
 
 #include "client/cli/options.h"
 #include "client/include/camsync.h"
 #include "proto/room.h"
 
-typedef struct cs_session {
+typedef struct cs_connection {
     const cs_options *options;
     camsync_client *client;
     camsync_status status; /* as of the last update */
@@ -19,25 +19,30 @@ typedef struct cs_session {
     bool passes_holds; /* a change to a held camera is a warning, and is counted in `held` */
     uint64_t held;
     char last_hold[CAMSYNC_TEXT_SIZE];
-} cs_session;
+} cs_connection;
 
 /* Returns once the room is joined. `flags` are CAMSYNC_OPEN_. Close it whatever this returns. */
-int cs_session_open(cs_session *session, const cs_options *options, uint32_t flags, double delay);
-void cs_session_close(cs_session *session);
+int cs_connection_open(cs_connection *connection, const cs_options *options, uint32_t flags,
+                       double delay);
+void cs_connection_close(cs_connection *connection);
 
 /* Fails if a change was refused or has long gone unanswered, or if the daemon refuses this client.
  * A lost link is only a warning. */
-int cs_session_update(cs_session *session, double now);
+int cs_connection_update(cs_connection *connection, double now);
+/* The same with a step that gives a game time. Its `size` and `dt` are filled in. */
+int cs_connection_step(cs_connection *connection, double now, camsync_step step);
 /* Waits until the link has work, for at most `seconds`, and updates. */
-int cs_session_wait(cs_session *session, double seconds);
+int cs_connection_wait(cs_connection *connection, double seconds);
 
-int cs_session_send(cs_session *session, const cs_record *request);
+int cs_connection_send(cs_connection *connection, const cs_record *request);
 /* Waits until all that was sent is stored. */
-int cs_session_finish(cs_session *session);
+int cs_connection_finish(cs_connection *connection);
 
-/* With CAMSYNC_OPEN_RECORDS, just after joining: the room as it is now, and that time. */
-int cs_session_room(cs_session *session, cs_room *room, int64_t *time_us);
+/* With CAMSYNC_OPEN_RECORDS, takes what has arrived into `room`, and advances it to now. */
+int cs_connection_room(cs_connection *connection, cs_room *room, int64_t *time_us);
+/* The same, but only as far as `time_us`. */
+int cs_connection_room_at(cs_connection *connection, cs_room *room, int64_t time_us);
 /* Keeps the records that come after that from piling up. */
-void cs_session_drop_records(cs_session *session);
+void cs_connection_drop_records(cs_connection *connection);
 
 #endif

@@ -1,20 +1,20 @@
 /* What FreeD and OpenTrackIO share: a UDP destination, and a studio's axes. */
-#ifndef CS_STREAM_H
-#define CS_STREAM_H
+#ifndef CS_TRACKING_H
+#define CS_TRACKING_H
 
 #include "client/cli/sink.h"
 
 #include <netinet/in.h>
 
-/* The first member of each stream's own struct. */
-typedef struct cs_stream {
+/* The first member of each protocol's own struct. */
+typedef struct cs_tracking {
     cs_sink sink;
     const char *destination;
     struct sockaddr_in address;
     int socket;
     bool failing;
     double origin[3];
-} cs_stream;
+} cs_tracking;
 
 /* Metres from --origin, right-handed with Z up; degrees, with pan 0 along +Y and positive to the
  * left, tilt within 90 of level, and so roll 180 for a camera that has gone over the top. */
@@ -23,11 +23,11 @@ typedef struct cs_studio_pose {
 } cs_studio_pose;
 
 /* Makes a zeroed struct of `size` bytes, all but its `write`. `option` is for messages. */
-int cs_stream_open(const cs_options *options, const char *option, const char *destination,
-                   size_t size, cs_sink **sink);
-cs_studio_pose cs_stream_pose(const cs_stream *stream, const camsync_pose *pose);
+int cs_tracking_open(const cs_options *options, const char *option, const char *destination,
+                     size_t size, cs_sink **sink);
+cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose *pose);
 /* A failure is a warning: a show goes on when a cable comes back. */
-void cs_stream_send(cs_stream *stream, const void *datagram, size_t size);
+void cs_tracking_send(cs_tracking *tracking, const void *datagram, size_t size);
 
 /* Exactly `count` numbers with commas between them. */
 bool cs_parse_numbers(const char *text, double *numbers, size_t count);

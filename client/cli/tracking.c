@@ -1,4 +1,4 @@
-#include "client/cli/stream.h"
+#include "client/cli/tracking.h"
 
 #include <errno.h>
 #include <math.h>
@@ -24,10 +24,10 @@ uint8_t *cs_put_big(uint8_t *at, uint32_t value, int size) {
     return at;
 }
 
-static int resolve(cs_stream *stream, const char *option) {
+static int resolve(cs_tracking *tracking, const char *option) {
     char host[256];
     uint64_t port;
-    const char *text = stream->destination, *colon = strchr(text, ':');
+    const char *text = tracking->destination, *colon = strchr(text, ':');
     if (!colon || colon == text || !cs_parse_id(colon + 1, &port) || !port || port > UINT16_MAX)
         return cs_complain(
             CS_BAD_INPUT,
@@ -38,42 +38,42 @@ static int resolve(cs_stream *stream, const char *option) {
     int failure = getaddrinfo(host, NULL, &wanted, &found);
     if (failure)
         return cs_complain(CS_FAILED, "%s %s: %s", option, text, gai_strerror(failure));
-    memcpy(&stream->address, found->ai_addr, sizeof stream->address);
-    stream->address.sin_port = htons((uint16_t)port);
+    memcpy(&tracking->address, found->ai_addr, sizeof tracking->address);
+    tracking->address.sin_port = htons((uint16_t)port);
     freeaddrinfo(found);
     return CS_DONE;
 }
 
-static int close_stream(cs_sink *sink, bool failed) {
+static int close_tracking(cs_sink *sink, bool failed) {
     (void)failed;
-    cs_stream *stream = (cs_stream *)sink;
-    if (stream->socket >= 0)
-        close(stream->socket);
-    free(stream);
+    cs_tracking *tracking = (cs_tracking *)sink;
+    if (tracking->socket >= 0)
+        close(tracking->socket);
+    free(tracking);
     return CS_DONE;
 }
 
-int cs_stream_open(const cs_options *options, const char *option, const char *destination,
-                   size_t size, cs_sink **sink) {
-    cs_stream *stream = calloc(1, size);
-    if (!stream)
+int cs_tracking_open(const cs_options *options, const char *option, const char *destination,
+                     size_t size, cs_sink **sink) {
+    cs_tracking *tracking = calloc(1, size);
+    if (!tracking)
         return cs_complain_memory();
-    *sink = &stream->sink;
-    stream->sink.close = close_stream;
-    stream->destination = destination;
-    stream->socket = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
-    if (stream->socket < 0 ||
-        setsockopt(stream->socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)))
+    *sink = &tracking->sink;
+    tracking->sink.close = close_tracking;
+    tracking->destination = destination;
+    tracking->socket = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
+    if (tracking->socket < 0 ||
+        setsockopt(tracking->socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)))
         return cs_complain(CS_FAILED, "%s: a UDP socket cannot be opened: %s", option,
                            strerror(errno));
-    if (options->origin && !cs_parse_numbers(options->origin, stream->origin, 3))
+    if (options->origin && !cs_parse_numbers(options->origin, tracking->origin, 3))
         return cs_complain(CS_BAD_INPUT, "--origin must be X,Y,Z in metres, not \"%s\"",
                            options->origin);
-    return resolve(stream, option);
+    return resolve(tracking, option);
 }
 
-cs_studio_pose cs_stream_pose(const cs_stream *stream, const camsync_pose *pose) {
-    const double *at = pose->position, *origin = stream->origin;
+cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose *pose) {
+    const double *at = pose->position, *origin = tracking->origin;
     cs_studio_pose studio = {
         {at[0] - origin[0], origin[2] - at[2], at[1] - origin[1]}, pose->heading, pose->tilt, 0};
     if (fabs(pose->tilt) > 90) {
@@ -84,10 +84,10 @@ cs_studio_pose cs_stream_pose(const cs_stream *stream, const camsync_pose *pose)
     return studio;
 }
 
-void cs_stream_send(cs_stream *stream, const void *datagram, size_t size) {
-    bool failed = sendto(stream->socket, datagram, size, 0,
-                         (const struct sockaddr *)&stream->address, sizeof stream->address) < 0;
-    if (failed && !stream->failing)
-        cs_warn("poses are not reaching %s: %s", stream->destination, strerror(errno));
-    stream->failing = failed;
+void cs_tracking_send(cs_tracking *tracking, const void *datagram, size_t size) {
+    bool failed = sendto(tracking->socket, datagram, size, 0,
+                         (const struct sockaddr *)&tracking->address, sizeof tracking->address) < 0;
+    if (failed && !tracking->failing)
+        cs_warn("poses are not reaching %s: %s", tracking->destination, strerror(errno));
+    tracking->failing = failed;
 }

@@ -1,0 +1,56 @@
+#include "client/cli/viewer.h"
+
+#include <math.h>
+
+camsync_level *cs_viewer_level(const cs_viewer *viewer) {
+    return viewer->world->level;
+}
+
+static double counted_cast(void *user, const double *from, const double *to, double radius) {
+    cs_viewer *viewer = user;
+    camsync_level *level = cs_viewer_level(viewer);
+    viewer->casts++;
+    return level ? camsync_level_cast(level, from, to, radius) : 1;
+}
+
+void cs_viewer_open(cs_viewer *viewer, const cs_options *options, const cs_world *world,
+                    camsync_client *client) {
+    *viewer = (cs_viewer){.options = options, .world = world, .client = client, .shown = INFINITY};
+    if (world->level)
+        camsync_set_walls(client, counted_cast, viewer);
+}
+
+void cs_viewer_close(cs_viewer *viewer) {
+    cs_world_cursors_free(&viewer->cursors);
+}
+
+int cs_viewer_prepare(cs_viewer *viewer, const cs_room *room, double time, camsync_step *step) {
+    (void)room;
+    step->flags |= CAMSYNC_STEP_GAME_TIME;
+    /* Rounded, so that a frame whose time is a sum meets the sample written for that time. */
+    step->game_time = viewer->step_shown = round(time * 1e9) / 1e9;
+    return cs_world_put(viewer->world, &viewer->cursors, viewer->client, viewer->step_shown);
+}
+
+int cs_viewer_solve(cs_viewer *viewer, cs_pose_frame *frame) {
+    const char *camera = viewer->options->camera;
+    camsync_camera_info info = {.size = sizeof info};
+    frame->solved.size = sizeof frame->solved;
+    int32_t code =
+        camsync_solve_ex(viewer->client, camera, viewer->options->aspect, &frame->solved);
+    if (code < 0 && code != CAMSYNC_E_NOT_READY)
+        return cs_complain(CS_FAILED, "%s", camsync_last_error(viewer->client));
+    bool ready = code >= 0 && camsync_camera_named(viewer->client, camera, &info) >= 0;
+    cs_name_copy(frame->camera, ready ? info.name : "");
+    viewer->shown_before = viewer->shown;
+    viewer->shown = viewer->step_shown;
+    frame->viewer = viewer;
+    return CS_DONE;
+}
+
+int cs_viewer_player(const cs_viewer *viewer, size_t index, camsync_player *player) {
+    if (index >= cs_world_count(viewer->world))
+        return -1;
+    const cs_motion *motion = &cs_world_motions(viewer->world)[index];
+    return cs_motion_at(motion, viewer->shown_before, viewer->shown, player);
+}
