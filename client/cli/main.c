@@ -72,7 +72,7 @@ static const struct command {
      "List the rooms in use and their viewers, one JSON object a line",
      "  camsync rooms\n"
      "  camsync rooms --token \"$TOKEN\"      with one from `camsync token --all-rooms`\n"},
-    {"solve", "FILE", 1, 1, CS_OPTS_SHOT | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT) | CS_OPT(REPORT) | CS_OPT(JSON), cs_command_solve,
+    {"solve", "FILE", 1, 1, CS_OPTS_SHOT | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT) | CS_OPT(SCENE) | CS_OPT(REPORT) | CS_OPT(JSON), cs_command_solve,
      "Print the poses of a log or cue sheet, with no daemon",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
      "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"

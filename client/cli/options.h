@@ -23,7 +23,8 @@ _Static_assert(CS_OPTION_COUNT <= 64, "a set of options is one 64-bit mask");
 #define CS_OPTS_SHOT                                                                               \
     (CS_OPTS_PLAYERS | CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(LEVEL))
 #define CS_OPTS_TRACKING                                                                           \
-    (CS_OPT(FREED) | CS_OPT(FREED_ZOOM) | CS_OPT(OPENTRACKIO) | CS_OPT(SOURCE) | CS_OPT(ORIGIN))
+    (CS_OPT(FREED) | CS_OPT(FREED_ZOOM) | CS_OPT(FREED_FOCUS) | CS_OPT(OPENTRACKIO) |              \
+     CS_OPT(SOURCE) | CS_OPT(ORIGIN))
 
 typedef struct cs_words {
     size_t count;

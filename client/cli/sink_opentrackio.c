@@ -7,10 +7,13 @@
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/timex.h>
 #include <time.h>
 
 enum { HEADER_SIZE = 16, SUMMED_SIZE = 14, PAYLOAD_MAX = 1484, JSON = 1, LAST_SEGMENT = 0x8000 };
 enum { URN_SIZE = sizeof "urn:uuid:" + 36 };
+
+enum { SOURCE_MAX = 200, STANDARD_PORT = 55555, TAI_AHEAD = 37 /* seconds, since 2017 */ };
 
 static const double sensor_width = 36; /* mm; there is no field for the FOV itself */
 
@@ -18,6 +21,7 @@ typedef struct opentrackio {
     cs_tracking tracking;
     char source_id[URN_SIZE];
     int64_t source_number, rate[2];
+    int64_t tai_ahead; /* seconds by which TAI, the time scale of PTP, is ahead of UTC */
     uint32_t sequence;
 } opentrackio;
 
@@ -41,6 +45,12 @@ static void find_rate(double fps, int64_t *rate) {
     }
 }
 
+/* The kernel's figure is 0 unless a time daemon has set it, and most do not. */
+static int64_t find_tai_ahead(void) {
+    struct timex clock = {0};
+    return adjtimex(&clock) >= 0 && clock.tai > 0 ? clock.tai : TAI_AHEAD;
+}
+
 static void add_identity(cs_document *d, const opentrackio *o) {
     char sample_id[URN_SIZE];
     json_object *protocol = cs_add_object(d, d->root, "protocol");
@@ -57,7 +67,7 @@ static void add_identity(cs_document *d, const opentrackio *o) {
 
 static void add_timing(cs_document *d, const opentrackio *o) {
     struct timespec now;
-    clock_gettime(CLOCK_TAI, &now); /* PTP's time scale */
+    clock_gettime(CLOCK_REALTIME, &now);
     json_object *timing = cs_add_object(d, d->root, "timing");
     cs_add_text(d, timing, "mode", "internal");
     cs_add_whole(d, timing, "sequenceNumber", o->sequence);
@@ -65,7 +75,7 @@ static void add_timing(cs_document *d, const opentrackio *o) {
     cs_add_whole(d, rate, "num", o->rate[0]);
     cs_add_whole(d, rate, "denom", o->rate[1]);
     json_object *stamp = cs_add_object(d, timing, "sampleTimestamp");
-    cs_add_whole(d, stamp, "seconds", now.tv_sec);
+    cs_add_whole(d, stamp, "seconds", now.tv_sec + o->tai_ahead);
     cs_add_whole(d, stamp, "nanoseconds", now.tv_nsec);
 }
 
@@ -76,8 +86,13 @@ static void add_optics(cs_document *d, const cs_pose_frame *frame) {
     json_object *sensor = cs_add_object(d, camera, "activeSensorPhysicalDimensions");
     cs_add_number(d, sensor, "width", sensor_width);
     cs_add_number(d, sensor, "height", height);
-    cs_add_number(d, cs_add_object(d, d->root, "lens"), "pinholeFocalLength",
+    json_object *lens = cs_add_object(d, d->root, "lens");
+    cs_add_number(d, lens, "pinholeFocalLength",
                   height / (2 * tan(frame->solved.pose.fov * M_PI / 360)));
+    if (frame->solved.focus > 0)
+        cs_add_number(d, lens, "focusDistance", frame->solved.focus);
+    if (frame->solved.aperture > 0)
+        cs_add_number(d, lens, "fStop", frame->solved.aperture);
 }
 
 static void add_transform(cs_document *d, cs_studio_pose pose) {
@@ -103,7 +118,7 @@ static void sum(uint8_t *sums, const uint8_t *bytes, size_t size) {
 
 static void send_payload(opentrackio *o, const char *payload, size_t size) {
     uint8_t datagram[HEADER_SIZE + PAYLOAD_MAX] = {'O', 'T', 'r', 'k', 0, JSON};
-    assert(size <= PAYLOAD_MAX); /* a sample has a fixed shape, of under 800 bytes */
+    assert(size <= PAYLOAD_MAX); /* a sample has a fixed shape, of under 900 bytes */
     uint8_t *at = cs_put_big(datagram + 6, ++o->sequence, 2);
     at = cs_put_big(at, 0, 4);
     at = cs_put_big(at, LAST_SEGMENT | (uint32_t)size, 2);
@@ -121,7 +136,7 @@ static int send_sample(cs_sink *sink, const cs_pose_frame *frame) {
     add_identity(&d, o);
     add_timing(&d, o);
     add_optics(&d, frame);
-    add_transform(&d, cs_tracking_pose(&o->tracking, &frame->solved.pose));
+    add_transform(&d, cs_tracking_pose(&o->tracking, &frame->solved));
     size_t size;
     const char *text = cs_document_text(&d, &size);
     if (text)
@@ -131,18 +146,38 @@ static int send_sample(cs_sink *sink, const cs_pose_frame *frame) {
     return status;
 }
 
+static int check_source(int source, bool multicast) {
+    if (source >= 1 && source <= SOURCE_MAX)
+        return CS_DONE;
+    if (multicast)
+        return cs_complain(CS_BAD_INPUT, "--opentrackio multicast needs a --source from 1 to %d",
+                           SOURCE_MAX);
+    cs_warn("OpenTrackIO receivers discard source number %d; give a --source from 1 to %d", source,
+            SOURCE_MAX);
+    return CS_DONE;
+}
+
 int cs_sink_open_opentrackio(const cs_options *options, cs_sink **sink) {
     if (!options->opentrackio)
         return CS_DONE;
     if (sodium_init() < 0)
         return cs_complain(CS_FAILED, "libsodium cannot start");
+    char group[32];
+    bool multicast = cs_word_is(options->opentrackio, "multicast");
+    if (check_source((int)options->source, multicast))
+        return CS_BAD_INPUT;
+    snprintf(group, sizeof group, "239.135.1.%d:%d", (int)options->source, STANDARD_PORT);
+    if (multicast)
+        cs_say("OpenTrackIO goes to %s", group);
     int status =
-        cs_tracking_open(options, "--opentrackio", options->opentrackio, sizeof(opentrackio), sink);
+        cs_tracking_open(options, "--opentrackio", multicast ? group : options->opentrackio,
+                         sizeof(opentrackio), sink);
     if (status)
         return status;
     opentrackio *o = (opentrackio *)*sink;
     o->tracking.sink.write = send_sample;
     o->source_number = (int64_t)options->source;
+    o->tai_ahead = find_tai_ahead();
     make_urn(o->source_id);
     find_rate(options->fps, o->rate);
     return CS_DONE;

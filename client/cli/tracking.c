@@ -1,5 +1,8 @@
 #include "client/cli/tracking.h"
 
+#include "proto/angle.h"
+#include "proto/axes.h"
+
 #include <errno.h>
 #include <math.h>
 #include <netdb.h>
@@ -60,26 +63,29 @@ int cs_tracking_open(const cs_options *options, const char *option, const char *
         return cs_complain_memory();
     *sink = &tracking->sink;
     tracking->sink.close = close_tracking;
-    tracking->destination = destination;
+    snprintf(tracking->destination, sizeof tracking->destination, "%s", destination);
     tracking->socket = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
     if (tracking->socket < 0 ||
         setsockopt(tracking->socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)))
         return cs_complain(CS_FAILED, "%s: a UDP socket cannot be opened: %s", option,
                            strerror(errno));
     if (options->origin && !cs_parse_numbers(options->origin, tracking->origin, 3))
-        return cs_complain(CS_BAD_INPUT, "--origin must be X,Y,Z in metres, not \"%s\"",
-                           options->origin);
+        return cs_complain(CS_BAD_INPUT, "--origin must be X,Y,Z, not \"%s\"", options->origin);
+    cs_axes_point_in(options->axes, tracking->origin);
     return resolve(tracking, option);
 }
 
-cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose *pose) {
-    const double *at = pose->position, *origin = tracking->origin;
-    cs_studio_pose studio = {
-        {at[0] - origin[0], origin[2] - at[2], at[1] - origin[1]}, pose->heading, pose->tilt, 0};
+cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose_ex *solved) {
+    const camsync_pose *pose = &solved->pose;
+    const double *at = pose->position, *zero = tracking->origin;
+    cs_studio_pose studio = {{at[0] - zero[0], zero[2] - at[2], at[1] - zero[1]},
+                             pose->heading,
+                             pose->tilt,
+                             solved->roll};
     if (fabs(pose->tilt) > 90) {
-        studio.pan = remainder(pose->heading + 180, 360);
+        studio.pan = cs_wrap_degrees(pose->heading + 180);
         studio.tilt = copysign(180, pose->tilt) - pose->tilt;
-        studio.roll = 180;
+        studio.roll = cs_wrap_degrees(solved->roll + 180);
     }
     return studio;
 }

@@ -9,7 +9,7 @@
 /* The first member of each protocol's own struct. */
 typedef struct cs_tracking {
     cs_sink sink;
-    const char *destination;
+    char destination[300];
     struct sockaddr_in address;
     int socket;
     bool failing;
@@ -17,7 +17,8 @@ typedef struct cs_tracking {
 } cs_tracking;
 
 /* Metres from --origin, right-handed with Z up; degrees, with pan 0 along +Y and positive to the
- * left, tilt within 90 of level, and so roll 180 for a camera that has gone over the top. */
+ * left, tilt within 90 of level, and so 180 more roll for a camera that has gone over the top. A
+ * positive roll tips the top to the right. */
 typedef struct cs_studio_pose {
     double position[3], pan, tilt, roll;
 } cs_studio_pose;
@@ -25,7 +26,7 @@ typedef struct cs_studio_pose {
 /* Makes a zeroed struct of `size` bytes, all but its `write`. `option` is for messages. */
 int cs_tracking_open(const cs_options *options, const char *option, const char *destination,
                      size_t size, cs_sink **sink);
-cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose *pose);
+cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose_ex *solved);
 /* A failure is a warning: a show goes on when a cable comes back. */
 void cs_tracking_send(cs_tracking *tracking, const void *datagram, size_t size);
 

@@ -42,6 +42,10 @@ int cs_viewer_solve(cs_viewer *viewer, cs_pose_frame *frame) {
         return cs_complain(CS_FAILED, "%s", camsync_last_error(viewer->client));
     bool ready = code >= 0 && camsync_camera_named(viewer->client, camera, &info) >= 0;
     cs_name_copy(frame->camera, ready ? info.name : "");
+    double focus = 0;
+    if (ready)
+        camsync_get(viewer->client, camera, CAMSYNC_FOCUS, &focus);
+    frame->has_lens = focus > 0 || frame->solved.aperture > 0;
     viewer->shown_before = viewer->shown;
     viewer->shown = viewer->step_shown;
     frame->viewer = viewer;

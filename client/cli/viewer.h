@@ -24,6 +24,7 @@ typedef struct cs_pose_frame {
     double time;                    /* room seconds */
     char camera[CAMSYNC_NAME_SIZE]; /* empty while there is none, and the pose is the default one */
     camsync_pose_ex solved;
+    bool has_lens;           /* the camera sets a focus or an aperture */
     const cs_viewer *viewer; /* for the frame's players and walls */
 } cs_pose_frame;
 

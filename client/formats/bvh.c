@@ -1,6 +1,7 @@
 #include "client/formats/bvh.h"
 
 #include "client/formats/skeleton.h"
+#include "proto/angle.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -225,17 +226,46 @@ static void pose_skeleton(parser *p, const double *values) {
     }
 }
 
-/* With no legs, the hips' own X axis points left. A line that is upright leaves the last facing. */
-static void find_facing(parser *p) {
-    const cs_joint *hips = &p->joints[p->landmarks[CS_BONE_HIPS]];
+/* From the feet to the head, or failing those, the hips' own Y axis. */
+static void find_up(const parser *p, double up[3]) {
+    int head = p->landmarks[CS_BONE_HEAD];
+    int left = p->landmarks[CS_BONE_LEFT_FOOT], right = p->landmarks[CS_BONE_RIGHT_FOOT];
+    bool whole = head != CS_NO_JOINT && left != CS_NO_JOINT && right != CS_NO_JOINT;
+    for (int i = 0; i < 3; i++)
+        up[i] = whole ? p->joints[head].position[i] -
+                            (p->joints[left].position[i] + p->joints[right].position[i]) / 2
+                      : p->joints[p->landmarks[CS_BONE_HIPS]].rotation[i][p->clip->z_up ? 2 : 1];
+}
+
+/* Between the tops of the legs, or failing those, the hips' own X axis. */
+static void find_left(const parser *p, double across[3]) {
     int left = p->landmarks[CS_LEFT_THIGH], right = p->landmarks[CS_RIGHT_THIGH];
     bool legs = left != CS_NO_JOINT && right != CS_NO_JOINT && left != right;
-    double across[3];
     for (int i = 0; i < 3; i++)
         across[i] = legs ? p->joints[left].position[i] - p->joints[right].position[i]
-                         : hips->rotation[i][0];
-    if (hypot(across[0], across[2]) > 1e-6 * fabs(across[1]))
-        p->facing = atan2(-across[2], across[0]) / degree;
+                         : p->joints[p->landmarks[CS_BONE_HIPS]].rotation[i][0];
+}
+
+static double length_of(const double v[3]) {
+    return hypot(hypot(v[0], v[2]), v[1]);
+}
+
+/* A body that stands faces square to the line across its hips. One that leans further, as in a
+ * cartwheel, faces where its front does. If its front is to the floor or the sky, it faces square
+ * to that line again, on the side where it last did. */
+static void find_facing(parser *p) {
+    double left[3], up[3];
+    find_left(p, left);
+    find_up(p, up);
+    double front_x = left[1] * up[2] - left[2] * up[1], front_z = left[0] * up[1] - left[1] * up[0];
+    double square = atan2(-left[2], left[0]) / degree;
+    bool stands = up[1] >= 0.5 * length_of(up);
+    if (!stands && hypot(front_x, front_z) > 0.3 * length_of(left) * length_of(up))
+        p->facing = atan2(front_x, front_z) / degree;
+    else if (hypot(left[0], left[2]) > 1e-6 * fabs(left[1]))
+        p->facing = stands || !p->clip->frames || fabs(cs_wrap_degrees(square - p->facing)) <= 90
+                        ? square
+                        : cs_wrap_degrees(square + 180);
 }
 
 static void measure(parser *p) {

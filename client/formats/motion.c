@@ -1,5 +1,7 @@
 #include "client/formats/motion.h"
 
+#include "proto/angle.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,7 +117,7 @@ static void move_toward(camsync_player *player, const camsync_player *goal, doub
     for (size_t bone = 0; bone < CS_BONE_COUNT; bone++)
         for (size_t i = 0; i < 3 && (player->bone_mask & goal->bone_mask) >> bone & 1; i++)
             player->bones[bone][i] += share * (goal->bones[bone][i] - player->bones[bone][i]);
-    player->facing += share * remainder(goal->facing - player->facing, 360);
+    player->facing += share * cs_wrap_degrees(goal->facing - player->facing);
     player->height += share * (goal->height - player->height);
 }
 
