@@ -60,6 +60,16 @@ static double frame_showing(const cs_options *options, int64_t time_us) {
     return options->from + ceil((seconds - 5e-7) * options->fps) / options->fps;
 }
 
+/* The room time at which the last track or clip ends. `room` is at the end of its log. */
+static double players_end(const solver *s, const cs_room *room) {
+    double game_time = cs_world_end(&s->world);
+    int64_t room_us;
+    if (cs_world_count(&s->world) &&
+        cs_ties_room_time(&room->ties, llround(game_time * CS_SECOND), room->time_us, &room_us))
+        return fmin((double)room_us, CS_TIME_MAX) / CS_SECOND;
+    return game_time;
+}
+
 /* Reads the part of the log that is to be solved, so that a fault in it stops all output. Without
  * --to, it finds the end. */
 static int survey(solver *s, cs_room *room, double *to) {
@@ -75,7 +85,7 @@ static int survey(solver *s, cs_room *room, double *to) {
         return cs_recording_fault(&s->recording, &error);
     cs_recording_warn_if_torn(&s->recording);
     warn_of_missing_rails(room);
-    double end = fmax(frame_showing(options, cs_room_end_us(room)), cs_world_end(&s->world));
+    double end = fmax(frame_showing(options, cs_room_end_us(room)), players_end(s, room));
     *to = bounded ? options->to : fmax(end, options->from);
     int found = seen || cs_room_camera(room, options->camera)
                     ? 1

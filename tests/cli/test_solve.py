@@ -36,7 +36,7 @@ def head(t, x, player=1, **more):
 def test_a_pose_line_has_the_geometry_of_the_orbit(shoot):
     pose, = shoot([cue(0, target=1, yaw=90, pitch=30, distance=2, fov=40)], [STILL])
     assert list(pose) == ["t", "camera", "position", "forward", "rotation", "fov", "pivot",
-                          "lost", "visible"]
+                          "lost", "visible", "up", "focus"]
     assert pose["position"] == approx([-math.sqrt(3), 2.6, 0], abs=1e-6)
     assert pose["forward"] == approx([math.sqrt(3) / 2, -0.5, 0], abs=1e-8)
     assert (pose["camera"], pose["fov"], pose["pivot"]) == ("main", 40, [0, 1.6, 0])
