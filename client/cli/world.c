@@ -3,7 +3,7 @@
 #include "client/cli/input.h"
 #include "client/formats/bvh.h"
 #include "client/formats/track.h"
-#include "proto/axes.h"
+#include "client/level/import/load.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -96,11 +96,9 @@ static int set_offset(cs_world *world, const char *argument) {
 }
 
 int cs_world_read_level(const char *path, int32_t axes, camsync_level **level) {
-    (void)axes;
-    int32_t code = camsync_level_open(path, level);
-    if (code < 0)
-        return cs_complain(code == CAMSYNC_E_MEMORY ? CS_FAILED : CS_BAD_INPUT, "%s",
-                           camsync_last_error(NULL));
+    cs_error error;
+    if (cs_level_load(path, axes, level, &error))
+        return cs_complain(error.code == CS_E_MEMORY ? CS_FAILED : CS_BAD_INPUT, "%s", error.text);
     return CS_DONE;
 }
 
