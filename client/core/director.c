@@ -1,5 +1,7 @@
 /* The auto-director: scores the players, and sets a camera's target to the best. */
-#include "client/core/client.h"
+#include "client/api/axes.h"
+#include "client/api/sized.h"
+#include "client/frame/changes.h"
 #include "client/solver/space.h"
 
 #include <stdlib.h>
@@ -132,8 +134,8 @@ static const candidate *pick(const camsync_director *d) {
 
 /* Notes what others have done to the camera. False if it has been removed. */
 static bool watch_camera(camsync_director *d) {
-    const cs_seat *seat = cs_seat_find(d->client, d->camera);
-    const cs_camera *camera = seat ? cs_seat_camera(seat) : NULL;
+    const cs_camera_state *state = cs_cameras_find(&d->client->cameras, d->camera);
+    const cs_camera *camera = state ? cs_camera_seen(state) : NULL;
     if (!camera)
         return !d->camera_seen;
     camsync_camera_info info = {.size = sizeof info};
@@ -148,9 +150,6 @@ static bool watch_camera(camsync_director *d) {
 }
 
 static int send_target(camsync_director *d, uint64_t id) {
-    cs_seat *seat = cs_pen_open(d->client, d->camera);
-    if (!seat)
-        return d->client->error.code;
     cs_record set;
     cs_record_begin(&set, CS_SET, d->camera);
     cs_record_set(&set, CS_TARGET, &(cs_value){.count = 1, .ids = {id}});
@@ -158,9 +157,7 @@ static int send_target(camsync_director *d, uint64_t id) {
     d->target = (cs_maybe_id){1, {id}};
     d->shot_left = d->rules.min_shot;
     d->camera_seen = true;
-    cs_pen_show(d->client, seat, &set);
-    int result = cs_pen_send(d->client, seat, &set);
-    cs_request_flush(d->client);
+    int result = cs_changes_set(d->client, &set);
     return result == CS_OK ? 1 : result;
 }
 
@@ -178,7 +175,7 @@ int32_t camsync_director_update(camsync_director *director, double dt) {
     survey(director, dt);
     director->shot_left = run_down(director->shot_left, dt);
     director->yield_left = run_down(director->yield_left, dt);
-    if (!client->playing || !watch_camera(director) || director->yield_left > 0)
+    if (!cs_client_playing(client) || !watch_camera(director) || director->yield_left > 0)
         return 0;
     const candidate *next = pick(director);
     return next ? send_target(director, next->id) : 0;

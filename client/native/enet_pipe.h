@@ -1,7 +1,7 @@
 #ifndef CS_ENET_PIPE_H
 #define CS_ENET_PIPE_H
 
-#include "client/core/pipe.h"
+#include "client/net/pipe.h"
 
 /* `server` is "HOST:PORT" or "HOST". Looking up a host name blocks. */
 int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error);

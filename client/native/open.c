@@ -1,9 +1,10 @@
 /* Gives the portable client a socket or a file. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/native/enet_pipe.h"
 #include "client/native/platform.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 static int64_t read_file(void *file, uint64_t offset, void *buffer, size_t size) {
@@ -57,12 +58,13 @@ int32_t camsync_wait(camsync_client *client, double seconds) {
     if (isnan(seconds))
         return cs_fail(&client->error, CS_E_INVALID, "the time to wait is NaN");
     int64_t wait_us = (int64_t)(fmax(0, fmin(seconds, 3600)) * CS_SECOND);
-    if (client->link)
-        wait_us = cs_earlier(wait_us, cs_link_due_us(client->link) - cs_monotonic_us());
+    const cs_link *link = cs_live_link(client->source);
+    if (link)
+        wait_us = cs_earlier(wait_us, cs_link_due_us(link) - cs_monotonic_us());
     if (wait_us <= 0)
         return CS_OK;
-    if (client->link && client->link->phase != CS_LINK_RESTING)
-        cs_enet_pipe_wait(&client->link->pipe, wait_us);
+    if (link && link->phase != CS_LINK_WAITING)
+        cs_enet_pipe_wait(&link->pipe, wait_us);
     else
         cs_sleep_us(wait_us);
     return CS_OK;

@@ -1,5 +1,8 @@
-#include "client/core/client.h"
+#include "client/api/errors.h"
+#include "client/api/sized.h"
 #include "client/native/platform.h"
+#include "proto/record.h"
+#include "proto/token.h"
 
 #include <sodium.h>
 #include <string.h>

@@ -1,0 +1,56 @@
+/* A whole client, which only client/api and client/frame see.
+ *
+ * Records come from the source, and wait in the replica until play time reaches them. The table of
+ * cameras turns the replica, this client's prediction and the correction of late changes into a shot
+ * for each camera, and the shots are solved against the players. update.c has the order of a frame.
+ */
+#ifndef CS_CLIENT_H
+#define CS_CLIENT_H
+
+#include "client/frame/cameras.h"
+#include "client/frame/events.h"
+#include "client/replica/replica.h"
+#include "client/source/source.h"
+
+/* The game's cast, in the engine's axes. */
+typedef struct cs_engine_cast {
+    int32_t axes;
+    camsync_cast_fn cast;
+    void *user;
+} cs_engine_cast;
+
+struct camsync_client {
+    cs_error error;
+    int32_t axes;
+    uint32_t flags; /* CAMSYNC_OPEN_ */
+
+    cs_room_source *source;
+    cs_replica replica;
+    cs_cameras cameras;
+    uint64_t last_ticket;
+    cs_events events;
+
+    cs_stage *stage;
+    cs_engine_cast walls;
+};
+
+static inline bool cs_client_playing(const camsync_client *client) {
+    return client->source->playhead.playing;
+}
+
+static inline double cs_client_time_us(const camsync_client *client) {
+    return client->source->playhead.us;
+}
+
+/* Play time, to the nearest microsecond. */
+static inline int64_t cs_play_us(const camsync_client *client) {
+    return cs_playhead_us(&client->source->playhead);
+}
+
+/* An event at play time. The rest of it is the caller's to fill in. */
+static inline camsync_event *cs_client_event(camsync_client *client, int32_t type,
+                                             const char *name, const cs_error *cause) {
+    return cs_events_add(&client->events, type, name, cs_client_time_us(client), cause);
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* The requests that the daemon has yet to answer.
+ *
+ * A request's ticket is its sequence number. Requests go out in order on the unreliable lane, up to
+ * CS_REQUEST_WINDOW past the oldest, and all that are unanswered go again after a timeout. On a link
+ * that loses datagrams each also goes twice more at once, which costs less time than a timeout. The
+ * outbox only says what is due: the link sends it.
+ */
+#ifndef CS_OUTBOX_H
+#define CS_OUTBOX_H
+
+#include "proto/message.h"
+
+typedef struct cs_outbox {
+    cs_buffer queue;      /* each request as a blob */
+    size_t first, unsent; /* offsets in `queue` of the oldest unanswered, and of the next to send */
+    uint64_t first_ticket, unsent_ticket, next_ticket;
+    uint64_t high_ticket; /* past the last one sent on this connection */
+    int64_t resend_us, copy_us;
+    uint32_t timeouts, copies;
+} cs_outbox;
+
+void cs_outbox_init(cs_outbox *outbox);
+void cs_outbox_free(cs_outbox *outbox);
+int cs_outbox_add(cs_outbox *outbox, cs_bytes request, cs_error *error);
+/* On a new connection, all that is unanswered is due again. */
+void cs_outbox_restart(cs_outbox *outbox);
+
+/* A round of sending is cs_outbox_begin, cs_outbox_next until it gives false, and cs_outbox_end.
+ * The first returns whether the wait for an answer has timed out. */
+bool cs_outbox_begin(cs_outbox *outbox, int64_t now_us, bool lossy);
+bool cs_outbox_next(cs_outbox *outbox, cs_message *requests);
+void cs_outbox_end(cs_outbox *outbox, int64_t now_us, int64_t round_trip_us, bool lossy);
+
+/* If `ticket` is the oldest that was sent and not answered, takes that request out. */
+bool cs_outbox_answer(cs_outbox *outbox, uint64_t ticket, cs_record *request);
+
+#endif

@@ -1,0 +1,201 @@
+#include "client/source/live.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_DELAY_US (100 * CS_MS)
+#define KEEP_HOLD_US (400 * CS_MS)
+static const double JUMP_US = 250e3;
+static const double SLEW_TIME_US = 500e3; /* an error shrinks by e in this time */
+static const double SLEW_MAX = 0.05;      /* of a frame's step */
+
+typedef struct live {
+    cs_room_source source;
+    cs_link link;
+    bool rebased; /* a new match's clock has set play time for this frame */
+} live;
+
+static cs_progress progress_of(const cs_room_source *source) {
+    return (cs_progress){source->epoch, source->received.rev, source->received.commit_us,
+                         source->paused};
+}
+
+static void note_link(live *self) {
+    self->source.ready = self->link.was_live;
+    self->source.reachable = self->link.phase == CS_LINK_JOINED;
+    self->source.presence = cs_written(&self->link.presence);
+}
+
+/* The room cannot be earlier than a record that it has stamped. */
+static double room_time_us(const live *self) {
+    const cs_link *link = &self->link;
+    if (!self->source.epoch)
+        return 0;
+    double estimate_us = cs_clock_room_us(&link->clock, link->pipe.now_us(link->pipe.context));
+    return fmin(fmax(estimate_us, (double)self->source.received.commit_us), (double)CS_TIME_MAX);
+}
+
+static void rebase(live *self) {
+    const cs_link *link = &self->link;
+    cs_playhead *playhead = &self->source.playhead;
+    double goal_us = cs_clock_room_us(&link->clock, link->now_us) - (double)link->delay_us;
+    if (!playhead->playing || fabs(goal_us - playhead->us) <= JUMP_US)
+        return;
+    playhead->us = goal_us;
+    self->rebased = true;
+}
+
+static int take_snapshot(live *self, const cs_link_event *event, cs_arrival *arrival,
+                         cs_error *error) {
+    cs_room_source *source = &self->source;
+    if (event->epoch != source->epoch)
+        rebase(self);
+    int result = cs_snapshot_decode(event->bytes, &source->received, error);
+    if (result)
+        return result;
+    arrival->new_match = source->epoch && event->epoch != source->epoch;
+    source->epoch = event->epoch;
+    return CS_OK;
+}
+
+static int take_event(live *self, const cs_link_event *event, cs_arrival *arrival,
+                      cs_error *error) {
+    static const cs_arrival_type types[] = {
+        [CS_LINK_UP] = CS_ARRIVED_CONNECTED,      [CS_LINK_DOWN] = CS_ARRIVED_DISCONNECTED,
+        [CS_LINK_SNAPSHOT] = CS_ARRIVED_SNAPSHOT, [CS_LINK_RESUMED] = CS_ARRIVED_HOLDS,
+        [CS_LINK_RECORD] = CS_ARRIVED_RECORD,     [CS_LINK_ANSWER] = CS_ARRIVED_ANSWER,
+        [CS_LINK_PRESENCE] = CS_ARRIVED_HOLDS};
+    arrival->type = types[event->type];
+    arrival->bytes = event->bytes;
+    arrival->ticket = event->ticket;
+    arrival->error = event->error;
+    if (event->type == CS_LINK_SNAPSHOT)
+        return take_snapshot(self, event, arrival, error);
+    if (event->type == CS_LINK_RECORD)
+        return cs_room_push(&self->source.received, event->bytes, &arrival->record, error);
+    return CS_OK;
+}
+
+static int poll_live(cs_room_source *source, cs_arrival *arrival) {
+    live *self = (live *)source;
+    cs_link_event event;
+    cs_error error;
+    cs_progress have = progress_of(source);
+    bool arrived;
+    while ((arrived = cs_link_poll(&self->link, &have, &event, &arrival->record)) &&
+           take_event(self, &event, arrival, &error))
+        cs_link_drop(&self->link, &error);
+    note_link(self);
+    return arrived;
+}
+
+static void follow_clock(cs_playhead *playhead, double goal_us, double dt_us) {
+    double error_us = goal_us - (playhead->us + dt_us);
+    double slew = error_us / fmax(SLEW_TIME_US, dt_us); /* a long step must not overshoot */
+    if (!playhead->playing || error_us > JUMP_US)
+        playhead->us = goal_us;
+    else if (error_us < -JUMP_US)
+        playhead->us = fmax(playhead->us, goal_us);
+    else
+        playhead->us += dt_us * (1 + fmax(-SLEW_MAX, fmin(slew, SLEW_MAX)));
+}
+
+static int advance_live(cs_room_source *source, const cs_advance *advance, cs_error *error) {
+    live *self = (live *)source;
+    double dt_us = self->rebased ? 0 : advance->dt_us;
+    if (advance->how != CS_ADVANCE_BY_CLOCK)
+        return cs_fail(error, CS_E_INVALID, "a live client's play time cannot be set");
+    self->rebased = false;
+    if (source->ready)
+        follow_clock(&source->playhead, room_time_us(self) - (double)self->link.delay_us, dt_us);
+    return CS_OK;
+}
+
+static int submit_live(cs_room_source *source, const cs_record *request, cs_error *error) {
+    uint8_t bytes[CS_RECORD_MAX];
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes);
+    cs_record_encode(request, &encoded);
+    if (encoded.failed)
+        return cs_fail(error, CS_E_LIMIT, "the request is over %d bytes", CS_RECORD_MAX);
+    return cs_outbox_add(&((live *)source)->link.outbox, cs_written(&encoded), error);
+}
+
+static void flush_live(cs_room_source *source) {
+    cs_link_flush(&((live *)source)->link);
+}
+
+static int serve_live(cs_room_source *source, bool holding) {
+    live *self = (live *)source;
+    cs_progress have = progress_of(source);
+    if (holding)
+        cs_link_speak_within(&self->link, KEEP_HOLD_US);
+    bool news = cs_link_serve(&self->link, &have);
+    note_link(self);
+    return news ? CS_SOURCE_POLL : CS_OK;
+}
+
+static void describe_live(cs_room_source *source, camsync_status *status) {
+    const live *self = (live *)source;
+    const cs_link *link = &self->link;
+    status->state = link->live       ? CAMSYNC_STATE_LIVE
+                    : link->refused  ? CAMSYNC_STATE_REFUSED
+                    : link->was_live ? CAMSYNC_STATE_RECONNECTING
+                                     : CAMSYNC_STATE_CONNECTING;
+    status->room_time = room_time_us(self) / CS_SECOND;
+    status->delay = (double)link->delay_us / CS_SECOND;
+    status->round_trip = (double)link->round_trip_us / CS_SECOND;
+    status->loss = cs_channel_loss(&link->channel);
+    status->unsent = (uint32_t)(link->outbox.next_ticket - link->outbox.first_ticket);
+    status->role = (int32_t)link->role;
+    status->peers = link->peer_count;
+    link->pipe.count_bytes(link->pipe.context, &status->bytes_sent, &status->bytes_received);
+    memcpy(status->reason, link->reason.text, sizeof status->reason);
+}
+
+static void destroy_live(cs_room_source *source) {
+    cs_link_close(&((live *)source)->link);
+    cs_room_free(&source->received);
+    free(source);
+}
+
+static const cs_source_ops LIVE = {.poll = poll_live,
+                                   .advance = advance_live,
+                                   .describe = describe_live,
+                                   .destroy = destroy_live,
+                                   .submit = submit_live,
+                                   .flush = flush_live,
+                                   .serve = serve_live};
+
+static int read_setup(const camsync_config *config, cs_link_setup *setup, cs_error *error) {
+    *setup = (cs_link_setup){.delay_us = DEFAULT_DELAY_US,
+                             .wants = (config->flags & CAMSYNC_OPEN_PEERS ? CS_WANT_PEERS : 0) |
+                                      (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0)};
+    snprintf(setup->address, sizeof setup->address, "%s", config->server ? config->server : "");
+    if (cs_name_set(setup->room, config->room ? config->room : "default", "room", error) ||
+        (config->name && *config->name && cs_name_set(setup->name, config->name, "client", error)) ||
+        ((config->delay != 0 || config->flags & CAMSYNC_OPEN_NO_DELAY) &&
+         cs_time_from_seconds(config->delay, CS_DELAY_MAX, "delay", &setup->delay_us, error)))
+        return CS_E_INVALID;
+    return CS_OK;
+}
+
+int cs_live_open(const camsync_config *config, const cs_pipe *pipe, cs_room_source **source,
+                 cs_error *error) {
+    cs_link_setup setup;
+    int result = read_setup(config, &setup, error);
+    live *self = result ? NULL : calloc(1, sizeof *self);
+    if (!self) {
+        pipe->destroy(pipe->context);
+        return result ? result : cs_fail_memory(error);
+    }
+    self->source = (cs_room_source){
+        .ops = &LIVE, .speed = 1, .remote = true, .reason = self->link.reason.text};
+    *source = &self->source;
+    return cs_link_open(&self->link, &setup, config->token, pipe, error);
+}
+
+cs_link *cs_live_link(cs_room_source *source) {
+    return source->ops == &LIVE ? &((live *)source)->link : NULL;
+}

@@ -1,0 +1,106 @@
+#include "client/source/local.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+typedef struct local {
+    cs_room_source source;
+    uint64_t ticket;
+    /* What the last request has yet to hand up: first its effect, and then its answer. */
+    enum { NO_EFFECT, STORED, RESET } effect;
+    bool unanswered;
+    cs_record request;
+    cs_error refusal; /* code 0 if it was not refused */
+    cs_buffer encoded;
+    uint8_t bytes[CS_RECORD_MAX];
+} local;
+
+static int reset(local *self) {
+    cs_room_free(&self->source.received);
+    self->source.epoch++;
+    self->source.playhead.us = 0;
+    self->effect = RESET;
+    return CS_OK;
+}
+
+static int commit(local *self, cs_record *request, cs_error *error) {
+    cs_room *room = &self->source.received;
+    if (request->kind == CS_RESET)
+        return reset(self);
+    if (request->kind == CS_BREAK)
+        return cs_fail(error, CS_E_NOT_FOUND, "nobody else is in a local room");
+    if (request->kind == CS_RELEASE || (request->flags & CS_HOLDING && !request->mask))
+        return CS_OK;
+    int result = cs_room_admit(room, request, cs_playhead_us(&self->source.playhead), error);
+    if (result)
+        return result;
+    self->encoded = cs_buffer_on(self->bytes, sizeof self->bytes);
+    cs_record_encode(request, &self->encoded);
+    if (!(result = cs_room_push(room, cs_written(&self->encoded), request, error)))
+        self->effect = STORED;
+    return result;
+}
+
+static int submit_local(cs_room_source *source, const cs_record *request, cs_error *error) {
+    local *self = (local *)source;
+    (void)error;
+    assert(!self->unanswered);
+    self->ticket++;
+    self->unanswered = true;
+    self->request = *request;
+    self->refusal.code = commit(self, &self->request, &self->refusal);
+    return CS_SOURCE_POLL;
+}
+
+static int poll_local(cs_room_source *source, cs_arrival *arrival) {
+    local *self = (local *)source;
+    if (!self->unanswered)
+        return 0;
+    arrival->type = self->effect == STORED  ? CS_ARRIVED_RECORD
+                    : self->effect == RESET ? CS_ARRIVED_SNAPSHOT
+                                            : CS_ARRIVED_ANSWER;
+    arrival->bytes = self->effect == STORED ? cs_written(&self->encoded) : (cs_bytes){0};
+    arrival->new_match = self->effect == RESET;
+    arrival->ticket = self->ticket;
+    arrival->error = self->refusal.code ? &self->refusal : NULL;
+    arrival->record = self->request;
+    self->unanswered = self->effect != NO_EFFECT;
+    self->effect = NO_EFFECT;
+    return 1;
+}
+
+static int advance_local(cs_room_source *source, const cs_advance *advance, cs_error *error) {
+    double to_us;
+    if (cs_advance_goal(advance, &source->playhead, &to_us, error))
+        return CS_E_INVALID;
+    if (to_us < source->playhead.us - 0.5)
+        return cs_fail(error, CS_E_INVALID, "a local room cannot go back in time");
+    source->playhead.us = to_us;
+    return CS_OK;
+}
+
+static void describe_local(cs_room_source *source, camsync_status *status) {
+    status->state = CAMSYNC_STATE_LOCAL;
+    status->role = CAMSYNC_ROLE_DIRECTOR;
+    status->room_time = source->playhead.us / CS_SECOND;
+}
+
+static void destroy_local(cs_room_source *source) {
+    cs_room_free(&source->received);
+    free(source);
+}
+
+int cs_local_open(cs_room_source **source, cs_error *error) {
+    static const cs_source_ops ops = {.poll = poll_local,
+                                      .advance = advance_local,
+                                      .describe = describe_local,
+                                      .destroy = destroy_local,
+                                      .submit = submit_local};
+    local *self = calloc(1, sizeof *self);
+    if (!self)
+        return cs_fail_memory(error);
+    self->source = (cs_room_source){
+        .ops = &ops, .playhead.playing = true, .speed = 1, .ready = true, .reachable = true};
+    *source = &self->source;
+    return CS_OK;
+}

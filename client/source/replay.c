@@ -1,0 +1,161 @@
+#include "client/source/replay.h"
+
+#include "proto/message.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define LOOK_AGAIN_US (100 * CS_MS) /* at the end of the log */
+/* A replay that is sent further on than this finds a snapshot, and does not read all between. */
+static const double SKIP_US = 60e6;
+
+typedef struct replay {
+    cs_room_source source;
+    cs_log log;
+    void (*close_file)(void *context);
+    cs_bytes memory;
+    int64_t next_us; /* when to read on */
+    int64_t end_us;
+    uint64_t measured_size;
+    bool torn_untold; /* `torn` is the next arrival */
+    bool skipped;         /* CS_ARRIVED_SKIP is the next arrival */
+    int failure;          /* of the last seek, until it has been reported */
+    cs_error torn, warning;
+} replay;
+
+/* Reads the log's last stretch. Returns the offset of a torn last record, or 0. */
+static uint64_t measure(replay *self) {
+    uint64_t size = self->log.source.size(self->log.source.context);
+    if (size == self->measured_size)
+        return 0;
+    uint64_t offset = self->log.offset;
+    cs_room room = {0};
+    /* Damage is reported when play reaches it. */
+    if (cs_log_seek(&self->log, CS_TIME_MAX, &room, NULL) != CS_E_MEMORY)
+        self->measured_size = size;
+    self->end_us = cs_later(self->end_us, cs_room_end_us(&room));
+    cs_room_free(&room);
+    uint64_t torn = self->log.torn ? self->log.offset : 0;
+    self->log.offset = offset;
+    return torn;
+}
+
+static int warn(const cs_error *warning, cs_arrival *arrival) {
+    arrival->type = CS_ARRIVED_WARNING;
+    arrival->error = warning;
+    return 1;
+}
+
+static int stop_reading(replay *self, int failure, cs_arrival *arrival) {
+    self->failure = CS_OK;
+    if (failure == CS_E_MEMORY)
+        return CS_E_MEMORY;
+    self->next_us = CS_NEVER;
+    return warn(&self->warning, arrival);
+}
+
+static int read_on(replay *self, int64_t play_us, cs_arrival *arrival) {
+    cs_room *room = &self->source.received;
+    cs_frame frame;
+    int result;
+    while ((result = cs_log_next(&self->log, &frame, &self->warning)) > 0) {
+        self->next_us = frame.commit_us;
+        bool is_record = frame.kind == CS_FRAME_RECORD, news = is_record || frame.rev > room->rev;
+        if (frame.commit_us > play_us ||
+            (result = cs_log_apply(&frame, room, &arrival->record, &self->warning))) {
+            self->log.offset = frame.offset;
+            return result < 0 ? stop_reading(self, result, arrival) : 0;
+        }
+        arrival->type = is_record ? CS_ARRIVED_RECORD : CS_ARRIVED_SKIP;
+        arrival->bytes = frame.body;
+        if (news)
+            return 1;
+    }
+    self->next_us = play_us + LOOK_AGAIN_US;
+    return result ? stop_reading(self, result, arrival) : 0;
+}
+
+static int poll_replay(cs_room_source *source, cs_arrival *arrival) {
+    replay *self = (replay *)source;
+    int64_t play_us = cs_playhead_us(&source->playhead);
+    if (self->torn_untold) {
+        self->torn_untold = false;
+        return warn(&self->torn, arrival);
+    }
+    if (self->skipped) {
+        self->skipped = false;
+        arrival->type = CS_ARRIVED_SKIP;
+        return 1;
+    }
+    if (self->failure)
+        return stop_reading(self, self->failure, arrival);
+    return play_us >= self->next_us ? read_on(self, play_us, arrival) : 0;
+}
+
+static int advance_replay(cs_room_source *source, const cs_advance *advance, cs_error *error) {
+    replay *self = (replay *)source;
+    double from_us = source->playhead.us, to_us;
+    if (cs_advance_goal(advance, &source->playhead, &to_us, error))
+        return CS_E_INVALID;
+    source->playhead.us = to_us;
+    int64_t play_us = cs_playhead_us(&source->playhead);
+    if (advance->how != CS_ADVANCE_SEEK && to_us >= from_us - 0.5 && to_us <= from_us + SKIP_US)
+        return play_us >= self->next_us ? CS_SOURCE_POLL : CS_OK;
+    /* What happens at that very time is left to be played, so that a mark there is an event. */
+    self->failure = cs_log_seek(&self->log, play_us - 1, &source->received, &self->warning);
+    self->next_us = 0;
+    self->skipped = true;
+    return CS_SOURCE_POLL | CS_SOURCE_JUMPED;
+}
+
+static void describe_replay(cs_room_source *source, camsync_status *status) {
+    replay *self = (replay *)source;
+    measure(self);
+    status->state = CAMSYNC_STATE_REPLAY;
+    status->role = CAMSYNC_ROLE_VIEWER;
+    status->room_time = source->playhead.us / CS_SECOND;
+    status->end_time = (double)self->end_us / CS_SECOND;
+}
+
+static void destroy_replay(cs_room_source *source) {
+    replay *self = (replay *)source;
+    cs_log_close(&self->log);
+    if (self->close_file)
+        self->close_file(self->log.source.context);
+    cs_room_free(&source->received);
+    free(self);
+}
+
+static const cs_source_ops REPLAY = {.poll = poll_replay,
+                                     .advance = advance_replay,
+                                     .describe = describe_replay,
+                                     .destroy = destroy_replay};
+
+int cs_replay_open(const camsync_config *config, const cs_source *file,
+                   void (*close_file)(void *context), cs_room_source **source, cs_error *error) {
+    replay *self = calloc(1, sizeof *self);
+    if (!self) {
+        if (file && close_file)
+            close_file(file->context);
+        return cs_fail_memory(error);
+    }
+    self->source =
+        (cs_room_source){.ops = &REPLAY, .playhead.playing = true, .speed = 1, .ready = true};
+    *source = &self->source;
+    self->close_file = file ? close_file : NULL;
+    self->memory = (cs_bytes){config->log_data, (size_t)config->log_size};
+    int result = cs_log_open(&self->log, file ? *file : cs_source_on(&self->memory), error);
+    if (result)
+        return result;
+    self->source.epoch = self->log.header.epoch;
+    uint64_t torn = measure(self);
+    if (torn)
+        cs_error_set(&self->torn, CS_OK,
+                     "the log's last record, at offset %" PRIu64 ", is torn and is left out", torn);
+    self->torn_untold = torn;
+    return CS_OK;
+}
+
+bool cs_is_replay(const cs_room_source *source) {
+    return source->ops == &REPLAY;
+}

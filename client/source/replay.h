@@ -1,0 +1,19 @@
+/* A room played from a log, which may still be growing.
+ *
+ * Each record arrives when play time reaches its commit, as it did for a viewer with no lag. Going
+ * back, or far on, starts from the nearest snapshot. At damage the replay warns and reads no more
+ * until the next seek, so the cameras go on from the last sound record.
+ */
+#ifndef CS_REPLAY_H
+#define CS_REPLAY_H
+
+#include "client/source/source.h"
+#include "proto/log.h"
+
+/* Reads `file`, or config->log_data if that is NULL. The source owns the file, also if it cannot be
+ * made; `close_file` may be NULL. Destroy `*source` unless it is NULL. Seek before playing. */
+int cs_replay_open(const camsync_config *config, const cs_source *file,
+                   void (*close_file)(void *context), cs_room_source **source, cs_error *error);
+bool cs_is_replay(const cs_room_source *source);
+
+#endif
