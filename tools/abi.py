@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PREFACE = """\
 # What built games rely on, with 64-bit pointers. No line may change or go.
-# `./run abi --add` appends what is new in camsync.h.
+# `./run abi --add` appends what is new in client/include.
 """
 
 
@@ -49,13 +49,20 @@ def numbers(code: str, header: Path) -> list[str]:
         asked += questions_about(struct, body)
     prints = "".join(f'printf("{text} %lld\\n", (long long){value});\n' for text, value in asked)
     with tempfile.TemporaryDirectory() as folder:
-        output("cc", "-include", header, "-x", "c", "-", "-o", f"{folder}/ask",
+        output("cc", *includes(header), "-x", "c", "-", "-o", f"{folder}/ask",
                text=f"#include <stddef.h>\n#include <stdio.h>\nint main(void) {{\n{prints}}}\n")
         return output(f"{folder}/ask").splitlines()
 
 
+def includes(header: Path) -> list[object]:
+    """Options that give the compiler `header` as camsync.h, and then the other public headers."""
+    others = sorted((ROOT / "client/include").glob("camsync_*.h"))
+    return [word for path in (header, *others) for word in ("-include", path)]
+
+
 def describe(header: Path, library: Path) -> list[str]:
-    code = " ".join(output("cc", "-E", "-P", "-DCAMSYNC_API=API", header).split())
+    code = " ".join(output("cc", "-E", "-P", "-DCAMSYNC_API=API", *includes(header), "-x", "c",
+                           "-").split())
     symbols = output("nm", "-D", "--defined-only", "--format=just-symbols", library).split()
     return [f"symbol {name}" for name in sorted(symbols)] + prototypes(code) + numbers(code, header)
 

@@ -1,4 +1,4 @@
-"""Reads the public header, for the bindings that are generated from it."""
+"""Reads the public headers, for the bindings that are generated from it."""
 
 import re
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Function:
 
 def source() -> str:
     """The declarations alone: no preprocessor lines, and no C++ guard."""
-    text = (ROOT / "client/include/camsync.h").read_text()
+    text = "".join(path.read_text() for path in sorted((ROOT / "client/include").glob("*.h")))
     text = re.sub(r"#ifdef __cplusplus.*?#endif", "", text, flags=re.S)
     return re.sub(r"^#.*\n", "", text, flags=re.M)
 

@@ -9,8 +9,8 @@
 #include "proto/log.h"
 
 /* Live with a pipe, a replay with a file or config->log_data, otherwise local. `config` is the
- * game's, of any release. The client owns pipe and file, also if it cannot be made. `close_file` may
- * be NULL. */
+ * game's, of any release. The client owns pipe and file, also if it cannot be made. `close_file`
+ * may be NULL. */
 int cs_client_open(const camsync_config *config, const cs_pipe *pipe, const cs_source *file,
                    void (*close_file)(void *context), camsync_client **client);
 

@@ -16,8 +16,7 @@ int32_t camsync_param_id(const char *name) {
 /* The index-th item of that type in the daemon's last word on who is there. */
 static bool presence_item(const camsync_client *client, uint32_t type, uint32_t index,
                           cs_message *item) {
-    cs_reader reader =
-        cs_reader_on(client->source->presence);
+    cs_reader reader = cs_reader_on(client->source->presence);
     while (cs_item_read(&reader, item))
         if (item->type == type && index-- == 0)
             return true;
@@ -33,11 +32,13 @@ static void describe_hold(const camsync_client *client, const cs_camera_state *s
                 CAMSYNC_CAMERA_HELD | (item.flags & CS_YOURS ? CAMSYNC_CAMERA_HELD_HERE : 0);
             cs_name_copy(info->holder, item.name);
         }
-    if (!client->source->remote && state->prediction && state->prediction->drag.state == CS_DRAG_HOLDING)
+    if (!client->source->remote && state->prediction &&
+        state->prediction->drag.state == CS_DRAG_HOLDING)
         info->flags |= CAMSYNC_CAMERA_HELD | CAMSYNC_CAMERA_HELD_HERE;
 }
 
-static int describe(camsync_client *client, const cs_camera_state *state, camsync_camera_info *theirs) {
+static int describe(camsync_client *client, const cs_camera_state *state,
+                    camsync_camera_info *theirs) {
     cs_camera_state *states[CS_LAYERS_MAX];
     double weights[CS_LAYERS_MAX];
     uint32_t count = cs_program_layers(client, states, weights);
@@ -75,7 +76,9 @@ static bool reads_as(const cs_param *param, reading how) {
     bool players = cs_param_holds_ids(param);
     if (how == AS_TEXT)
         return param->type == CS_TYPE_NAME || param->type == CS_TYPE_CHOICE;
-    return how == AS_PLAYERS ? players : !players && param->type != CS_TYPE_NAME && param->type != CS_TYPE_LIST;
+    return how == AS_PLAYERS
+               ? players
+               : !players && param->type != CS_TYPE_NAME && param->type != CS_TYPE_LIST;
 }
 
 static int read_goal(camsync_client *client, const char *camera, int32_t id, reading how,
@@ -96,7 +99,8 @@ static int read_goal(camsync_client *client, const char *camera, int32_t id, rea
 static int read_numbers(camsync_client *client, const char *camera, int32_t id, bool current,
                         double *values) {
     cs_value value;
-    int result = values ? read_goal(client, camera, id, AS_NUMBERS, &value) : cs_argument_null(client);
+    int result =
+        values ? read_goal(client, camera, id, AS_NUMBERS, &value) : cs_argument_null(client);
     if (result)
         return result;
     const cs_param *param = cs_param_by_id((uint64_t)id);
@@ -133,7 +137,8 @@ int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t 
 
 int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param, char *text) {
     cs_value value;
-    int result = text ? read_goal(client, camera, param, AS_TEXT, &value) : cs_argument_null(client);
+    int result =
+        text ? read_goal(client, camera, param, AS_TEXT, &value) : cs_argument_null(client);
     if (result)
         return result;
     const char *const *choices = cs_param_by_id((uint64_t)param)->choices;

@@ -58,14 +58,10 @@ int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t par
                          const char *text) {
     const cs_param *row = cs_argument_param(client, param);
     cs_value checked;
-    if (!row || cs_value_from_text(row, text ? text : "", &checked, &client->error))
+    if (!row ||
+        cs_value_from_text_in(client->axes, row, text ? text : "", &checked, &client->error))
         return CS_E_INVALID;
-    if (row->type != CS_TYPE_VECTOR)
-        return stage(client, camera, row, &checked);
-    double point[3];
-    for (size_t i = 0; i < 3; i++)
-        point[i] = (double)checked.steps[i] / row->steps;
-    return camsync_set_vector(client, camera, param, point);
+    return stage(client, camera, row, &checked);
 }
 
 int32_t camsync_copy(camsync_client *client, const char *camera, const char *from) {

@@ -169,9 +169,9 @@ void cs_camera_roll_back(const cs_cameras *cameras, cs_camera_state *state, uint
 
 void cs_camera_reconcile(const cs_cameras *cameras, cs_camera_state *state) {
     cs_overlay *overlay = &state->prediction->overlay;
-    uint64_t cuts, done = cs_overlay_finished(overlay, cameras->room,
-                                              cs_playhead_us(cameras->playhead),
-                                              state->prediction->drag.unsent.mask, &cuts);
+    uint64_t cuts,
+        done = cs_overlay_finished(overlay, cameras->room, cs_playhead_us(cameras->playhead),
+                                   state->prediction->drag.unsent.mask, &cuts);
     if (!done)
         return;
     cs_camera_refresh(cameras, state);

@@ -1,8 +1,9 @@
 /* A whole client, which only client/api and client/frame see.
  *
  * Records come from the source, and wait in the replica until play time reaches them. The table of
- * cameras turns the replica, this client's prediction and the correction of late changes into a shot
- * for each camera, and the shots are solved against the players. update.c has the order of a frame.
+ * cameras turns the replica, this client's prediction and the correction of late changes into a
+ * shot for each camera, and the shots are solved against the players. update.c has the order of a
+ * frame.
  */
 #ifndef CS_CLIENT_H
 #define CS_CLIENT_H
@@ -48,8 +49,8 @@ static inline int64_t cs_play_us(const camsync_client *client) {
 }
 
 /* An event at play time. The rest of it is the caller's to fill in. */
-static inline camsync_event *cs_client_event(camsync_client *client, int32_t type,
-                                             const char *name, const cs_error *cause) {
+static inline camsync_event *cs_client_event(camsync_client *client, int32_t type, const char *name,
+                                             const cs_error *cause) {
     return cs_events_add(&client->events, type, name, cs_client_time_us(client), cause);
 }
 

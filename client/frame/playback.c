@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* The state of the camera that a set or a removal is for, if this client has a prediction for it. */
+/* The state of the camera that a set or a removal is for, if this client has a prediction for it.
+ */
 static cs_camera_state *predicted(const camsync_client *client, const cs_record *record) {
     bool of_camera = record->kind == CS_SET || record->kind == CS_REMOVE;
     cs_camera_state *state = of_camera ? cs_cameras_find(&client->cameras, record->name) : NULL;
@@ -115,8 +116,8 @@ static int take_live_record(camsync_client *client, cs_bytes bytes, const cs_rec
     return result;
 }
 
-/* A record that is on time, from a log or a local room. The replica goes no further than its commit,
- * since the next may come before a scheduled change. */
+/* A record that is on time, from a log or a local room. The replica goes no further than its
+ * commit, since the next may come before a scheduled change. */
 static int take_timely_record(camsync_client *client, cs_bytes bytes, const cs_record *record) {
     if (!cs_replica_push(&client->replica, bytes, record))
         return remake(client, record->commit_us);
@@ -168,7 +169,8 @@ static int take_snapshot(camsync_client *client, cs_bytes bytes, bool new_match)
     return result;
 }
 
-/* Returns whether the answer is news to the game: once a drag is denied, its other refusals are not.
+/* Returns whether the answer is news to the game: once a drag is denied, its other refusals are
+ * not.
  */
 static bool settle_prediction(camsync_client *client, const cs_arrival *answer) {
     cs_camera_state *state = predicted(client, &answer->record);

@@ -5,8 +5,8 @@
 
 #include "client/frame/client.h"
 
-/* Takes all that the source has. `refusal` may be NULL; otherwise it receives the cause if an answer
- * refuses a request. */
+/* Takes all that the source has. `refusal` may be NULL; otherwise it receives the cause if an
+ * answer refuses a request. */
 int cs_playback_receive(camsync_client *client, cs_error *refusal);
 /* Applies the records that play time has reached. */
 int cs_playback_apply(camsync_client *client);

@@ -1,7 +1,7 @@
 /* Following and solving: the cameras' shots against the players, and their mix into the program.
  *
- * A frame calls cs_shots_begin when play time has moved, cs_shots_before_record for each record that
- * it then applies, and cs_shots_end. Everything here is in camsync's own axes.
+ * A frame calls cs_shots_begin when play time has moved, cs_shots_before_record for each record
+ * that it then applies, and cs_shots_end. Everything here is in camsync's own axes.
  */
 #ifndef CS_SHOTS_H
 #define CS_SHOTS_H

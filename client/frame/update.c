@@ -33,9 +33,9 @@ static void reconcile(cs_cameras *cameras) {
 int cs_client_update(camsync_client *client, const camsync_step *step) {
     cs_room_source *source = client->source;
     double dt = step->dt * source->speed;
-    cs_advance advance = {dt * CS_SECOND,
-                          step->flags & CAMSYNC_STEP_PLAY_TIME ? CS_ADVANCE_TO : CS_ADVANCE_BY_CLOCK,
-                          step->play_time * CS_SECOND};
+    cs_advance advance = {
+        dt * CS_SECOND, step->flags & CAMSYNC_STEP_PLAY_TIME ? CS_ADVANCE_TO : CS_ADVANCE_BY_CLOCK,
+        step->play_time * CS_SECOND};
     cs_shots_frame frame = {dt, step->flags & CAMSYNC_STEP_FOLLOW_DT ? step->follow_dt : dt,
                             step->flags & CAMSYNC_STEP_GAME_TIME ? &step->game_time : NULL};
 

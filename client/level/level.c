@@ -1,7 +1,7 @@
 /* The functions of camsync_level.h, but for opening a file. Arguments are checked here. */
 #include "camsync_level.h"
 
-#include "client/core/client.h"
+#include "client/api/errors.h"
 #include "client/level/cast.h"
 #include "client/level/obj.h"
 

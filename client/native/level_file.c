@@ -1,7 +1,7 @@
 #include "client/native/level_file.h"
 
 #include "camsync_level.h"
-#include "client/core/client.h"
+#include "client/api/errors.h"
 #include "client/native/platform.h"
 
 #include <errno.h>

@@ -188,17 +188,18 @@ int32_t camsync_recorder_update(camsync_recorder *recorder) {
     if (!recorder)
         return CS_E_INVALID;
     const camsync_client *client = recorder->client;
-    if (recorder->failure.code || !client->playing)
+    if (recorder->failure.code || !client->source->playhead.playing)
         return report(recorder);
     /* Rounded down, so that a warp or a departure is not put off to the next frame. */
-    int64_t now_us = (int64_t)floor(client->play_us);
-    if (recorder->started && (client->epoch != recorder->epoch || now_us < recorder->now_us)) {
+    int64_t now_us = (int64_t)floor(client->source->playhead.us);
+    if (recorder->started &&
+        (client->source->epoch != recorder->epoch || now_us < recorder->now_us)) {
         cs_error_set(&recorder->failure, CS_E_CONFLICT,
                      "the room's clock has started again or gone back: record a new track");
         return report(recorder);
     }
     recorder->started = true;
-    recorder->epoch = client->epoch;
+    recorder->epoch = client->source->epoch;
     recorder->now_us = now_us;
     record_frame(recorder);
     return report(recorder);

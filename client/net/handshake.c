@@ -47,7 +47,8 @@ static int check_challenge(const cs_link *link, cs_bytes bytes, cs_error *error)
     cs_message challenge;
     if (!cs_message_decode(bytes, &challenge) ||
         (challenge.type != CS_CHALLENGE && challenge.type != CS_REFUSED))
-        return cs_fail(error, CS_E_VERSION, "what answers at %s is not camsyncd", link->setup.address);
+        return cs_fail(error, CS_E_VERSION, "what answers at %s is not camsyncd",
+                       link->setup.address);
     if (challenge.type == CS_REFUSED) {
         cs_message_get_error(&challenge, error);
         return error->code;
@@ -73,17 +74,17 @@ int cs_handshake_join(cs_link *link, cs_bytes challenge, const cs_progress *have
         cs_seal_derive(link->secret, cs_written(&link->hello), challenge, link->channel.send_key,
                        link->channel.receive_key);
     *join = (cs_message){.type = CS_JOIN,
-                       .flags = link->setup.wants | (have->epoch ? CS_RESUME : 0),
-                       .writer = link->writer,
-                       .seq = link->outbox.first_ticket,
-                       .delay_us = link->setup.delay_us,
-                       .epoch = have->epoch,
-                       .rev = have->rev,
-                       .time_us = have->commit_us};
+                         .flags = link->setup.wants | (have->epoch ? CS_RESUME : 0),
+                         .writer = link->writer,
+                         .seq = link->outbox.first_ticket,
+                         .delay_us = link->setup.delay_us,
+                         .epoch = have->epoch,
+                         .rev = have->rev,
+                         .time_us = have->commit_us};
     cs_name_copy(join->subject, link->setup.room);
     cs_name_copy(join->name, link->setup.name);
     enter(link, CS_LINK_JOINING, JOIN_TIMEOUT_US);
-return CS_OK;
+    return CS_OK;
 }
 
 /* From half to all of a wait that doubles, so that a crowd does not come back in one instant. */

@@ -1,10 +1,10 @@
 /* A live client's connection to the daemon.
  *
- * The link dials, says hello, answers the challenge and joins a room; when any of that fails, or the
- * daemon falls silent, it waits and starts again. Once joined it acknowledges records, probes the
- * room clock, and sends the outbox. It keeps no room: each call is told how much of the room the
- * client has, and what arrives is handed back as events, with records in order and each only once.
- * A frame calls cs_link_poll until it gives false, and later cs_link_serve.
+ * The link dials, says hello, answers the challenge and joins a room; when any of that fails, or
+ * the daemon falls silent, it waits and starts again. Once joined it acknowledges records, probes
+ * the room clock, and sends the outbox. It keeps no room: each call is told how much of the room
+ * the client has, and what arrives is handed back as events, with records in order and each only
+ * once. A frame calls cs_link_poll until it gives false, and later cs_link_serve.
  */
 #ifndef CS_LINK_H
 #define CS_LINK_H
@@ -65,7 +65,7 @@ typedef struct cs_link {
     int64_t now_us, phase_us, deadline_us;
     uint32_t attempts; /* since the last connection that lasted */
     bool live, was_live, refused, daemon_lossy;
-    bool welcomed; /* it is joined at the next poll, unless the client refuses the snapshot */
+    bool welcomed;    /* it is joined at the next poll, unless the client refuses the snapshot */
     bool down_untold; /* CS_LINK_DOWN is the next event */
     cs_error reason;  /* why the link is not live */
 

@@ -1,9 +1,9 @@
 /* The requests that the daemon has yet to answer.
  *
  * A request's ticket is its sequence number. Requests go out in order on the unreliable lane, up to
- * CS_REQUEST_WINDOW past the oldest, and all that are unanswered go again after a timeout. On a link
- * that loses datagrams each also goes twice more at once, which costs less time than a timeout. The
- * outbox only says what is due: the link sends it.
+ * CS_REQUEST_WINDOW past the oldest, and all that are unanswered go again after a timeout. On a
+ * link that loses datagrams each also goes twice more at once, which costs less time than a
+ * timeout. The outbox only says what is due: the link sends it.
  */
 #ifndef CS_OUTBOX_H
 #define CS_OUTBOX_H

@@ -40,10 +40,12 @@ static double gap(const cs_param *param, const cs_shot *right, double from, doub
 bool cs_correction_begin(cs_correction *correction, const cs_shot *shown, const cs_shot *right,
                          uint64_t cuts, double play_us) {
     bool differs = false;
-    for (size_t slot = 0; shown->layer_count && right->layer_count && slot < CS_SLOT_COUNT; slot++) {
+    for (size_t slot = 0; shown->layer_count && right->layer_count && slot < CS_SLOT_COUNT;
+         slot++) {
         const cs_param *param = cs_param_of_slot(slot);
-        correction->offsets[slot] =
-            cuts & CS_BIT(param->id) ? 0 : gap(param, right, shown->slots[slot], right->slots[slot]);
+        correction->offsets[slot] = cuts & CS_BIT(param->id)
+                                        ? 0
+                                        : gap(param, right, shown->slots[slot], right->slots[slot]);
         differs |= correction->offsets[slot] != 0;
     }
     correction->offset_fade = (cs_fade){play_us, differs ? FADE_US : 0};

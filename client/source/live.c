@@ -174,7 +174,8 @@ static int read_setup(const camsync_config *config, cs_link_setup *setup, cs_err
                                       (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0)};
     snprintf(setup->address, sizeof setup->address, "%s", config->server ? config->server : "");
     if (cs_name_set(setup->room, config->room ? config->room : "default", "room", error) ||
-        (config->name && *config->name && cs_name_set(setup->name, config->name, "client", error)) ||
+        (config->name && *config->name &&
+         cs_name_set(setup->name, config->name, "client", error)) ||
         ((config->delay != 0 || config->flags & CAMSYNC_OPEN_NO_DELAY) &&
          cs_time_from_seconds(config->delay, CS_DELAY_MAX, "delay", &setup->delay_us, error)))
         return CS_E_INVALID;

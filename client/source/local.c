@@ -25,15 +25,15 @@ static int reset(local *self) {
 
 static int commit(local *self, cs_record *request, cs_error *error) {
     cs_room *room = &self->source.received;
+    int result = cs_room_admit(room, request, cs_playhead_us(&self->source.playhead), error);
+    if (result)
+        return result;
     if (request->kind == CS_RESET)
         return reset(self);
     if (request->kind == CS_BREAK)
         return cs_fail(error, CS_E_NOT_FOUND, "nobody else is in a local room");
-    if (request->kind == CS_RELEASE || (request->flags & CS_HOLDING && !request->mask))
+    if (!request->rev)
         return CS_OK;
-    int result = cs_room_admit(room, request, cs_playhead_us(&self->source.playhead), error);
-    if (result)
-        return result;
     self->encoded = cs_buffer_on(self->bytes, sizeof self->bytes);
     cs_record_encode(request, &self->encoded);
     if (!(result = cs_room_push(room, cs_written(&self->encoded), request, error)))

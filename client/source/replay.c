@@ -18,8 +18,8 @@ typedef struct replay {
     int64_t end_us;
     uint64_t measured_size;
     bool torn_untold; /* `torn` is the next arrival */
-    bool skipped;         /* CS_ARRIVED_SKIP is the next arrival */
-    int failure;          /* of the last seek, until it has been reported */
+    bool skipped;     /* CS_ARRIVED_SKIP is the next arrival */
+    int failure;      /* of the last seek, until it has been reported */
     cs_error torn, warning;
 } replay;
 

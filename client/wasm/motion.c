@@ -1,5 +1,5 @@
 /* Clips and tracks that are dropped on the page. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/formats/bvh.h"
 #include "client/wasm/glue.h"
 

@@ -1,9 +1,9 @@
 /* A room's queue, for the console's list of scheduled changes. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/wasm/glue.h"
 
 int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index, cs_wasm_change *change) {
-    const cs_room *room = &client->view;
+    const cs_room *room = &client->replica.room;
     if (index >= room->queue_end - room->queue_first)
         return CS_E_NOT_FOUND;
     const cs_waiting *waiting = &room->queue[room->queue_first + index];

@@ -1,5 +1,5 @@
 /* The pipe of a live client, over the WebSocket of server/console/library/socket.ts. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/wasm/glue.h"
 
 #ifdef __wasm__

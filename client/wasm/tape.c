@@ -1,5 +1,5 @@
 /* The page's copy of the room's log: listed for the timeline, and replayed. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/wasm/glue.h"
 
 #include <stdlib.h>

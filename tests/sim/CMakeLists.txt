@@ -37,7 +37,7 @@ plant(a_retry_taken_as_new server/hub/desk.c "origin.seq <= known->seq" "origin.
       "applied twice|but was acknowledged as")
 plant(an_early_record server/hub/feed.c "frame.commit_us <= limit" "frame.commit_us <= limit + 500000"
       "minimum delay")
-plant(a_missed_overtaking client/core/mirror.c "record->time_us < client->view.time_us" "false"
+plant(a_missed_overtaking client/replica/replica.c "record->time_us < room->time_us" "false"
       "differs from the log")
-plant(play_time_going_back client/core/playhead.c "client->play_us += dt_us *"
-      "client->play_us += error_us + dt_us *" "ran backwards")
+plant(play_time_going_back client/source/live.c "playhead->us += dt_us *"
+      "playhead->us += error_us + dt_us *" "ran backwards")

@@ -71,19 +71,20 @@ static bool same_state(cs_room a, cs_room b) {
 
 void sim_audit_view(sim_game *game) {
     const camsync_client *client = game->client;
-    const sim_file *file = sim_file_of(game->world, client->epoch);
+    const sim_file *file = sim_file_of(game->world, client->source->epoch);
     /* A snapshot may be a little ahead of the play time of the game that it has just reached. */
-    if (!file || !client->playing || client->view.time_us > cs_play_us(client))
+    if (!file || !client->source->playhead.playing ||
+        client->replica.room.time_us > cs_play_us(client))
         return;
     cs_room room = read_log(file, cs_play_us(client), true);
-    sim_check(room.rev > client->view.rev || same_state(room, client->view),
+    sim_check(room.rev > client->replica.room.rev || same_state(room, client->replica.room),
               "at %.6f, %s differs from the log", game->status.play_time, game->name);
     cs_room_free(&room);
 }
 
 static void compare_camera(const sim_game *game, const cs_camera *camera) {
     cs_shot shot;
-    cs_camera_shot(camera, game->client->play_us, &shot);
+    cs_camera_shot(camera, game->client->source->playhead.us, &shot);
     for (int id = 1; id < CS_PARAM_END; id++) {
         const cs_param *param = cs_param_by_id(id);
         if (!param->eased)

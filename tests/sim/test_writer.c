@@ -95,7 +95,7 @@ TEST(a_snapshot_does_not_take_back_a_stored_change_that_play_time_has_yet_to_rea
     watch_pace(writer, &steps, CAMSYNC_FOV);
     sim_run(writer->world, 1);
     /* Its claim to a revision is now one that the log does not bear out. */
-    writer->client->settled.commit_us++;
+    writer->client->source->received.commit_us++;
     sim_kill(writer->world, 0);
     sim_run(writer->world, 62);
     assert_int_equal(writer->events[CAMSYNC_EVENT_SNAPSHOT], 2);

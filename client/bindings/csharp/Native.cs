@@ -122,6 +122,8 @@ namespace Camsync
         CraneRise = 31,
         /// <summary>Distance added at the far end of the swing.</summary>
         CraneDolly = 32,
+        /// <summary>The room time from which the crane and the shake count.</summary>
+        CycleStart = 59,
         /// <summary>The rail to ride in rail mode.</summary>
         Rail = 33,
         /// <summary>Place along the rail.</summary>
@@ -312,6 +314,13 @@ namespace Camsync
     public enum GrantFlags
     {
         AllRooms = 1,
+    }
+
+    public enum Level
+    {
+        TrianglesMax = 4000000,
+        VerticesMax = 12000000,
+        FileMax = 1073741824,
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -757,5 +766,19 @@ namespace Camsync
         public static extern int camsync_make_key(byte* @key);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_make_token(byte[] @keys, Grant* @grant, byte* @token);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_level_create(float* @xyz, uint @vertex_count, uint* @indices, uint @triangle_count, IntPtr* @level);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_level_read(void* @data, ulong @size, IntPtr* @level);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_level_open(byte[] @path, IntPtr* @level);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern void camsync_level_close(IntPtr @level);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern double camsync_level_cast(void* @level, double* @from, double* @to, double @radius);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_level_contains(IntPtr @level, double* @point);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_level_mesh(IntPtr @level, float** @xyz, uint* @vertex_count, uint** @indices, uint* @triangle_count);
     }
 }

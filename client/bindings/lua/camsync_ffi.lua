@@ -266,6 +266,19 @@ typedef struct camsync_grant {
 } camsync_grant;
 int32_t camsync_make_key(char *key);
 int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *token);
+typedef struct camsync_level camsync_level;
+int32_t camsync_level_create(const float *xyz, uint32_t vertex_count,
+        const uint32_t *indices, uint32_t triangle_count,
+        camsync_level **level);
+int32_t camsync_level_read(const void *data, uint64_t size, camsync_level **level);
+int32_t camsync_level_open(const char *path, camsync_level **level);
+void camsync_level_close(camsync_level *level);
+double camsync_level_cast(void *level, const double *from, const double *to,
+        double radius);
+int32_t camsync_level_contains(const camsync_level *level, const double *point);
+int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
+        uint32_t *vertex_count, const uint32_t **indices,
+        uint32_t *triangle_count);
 ]])
 
 ---@class camsync_config: ffi.cdata*
@@ -501,6 +514,7 @@ return {
         CRANE_SWEEP = 30,
         CRANE_RISE = 31,
         CRANE_DOLLY = 32,
+        CYCLE_START = 59,
         RAIL = 33,
         RAIL_AT = 34,
         RAIL_SPEED = 35,
@@ -599,6 +613,9 @@ return {
         RECORD_CHANGE = 1,
         RECORD_SNAPSHOT = 2,
         GRANT_ALL_ROOMS = 1,
+        LEVEL_TRIANGLES_MAX = 4000000,
+        LEVEL_VERTICES_MAX = 12000000,
+        LEVEL_FILE_MAX = 1073741824,
     },
     kinds = {
         [1] = "player", -- target

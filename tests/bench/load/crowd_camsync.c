@@ -77,7 +77,8 @@ static void take_stock(int viewer) {
 static void plan(int viewer) {
     const member *self = &members[viewer];
     double phase = fmod(viewer * 0.618034, 1);
-    double wanted = self->in_step ? (double)cs_link_due_us(self->client->link) / 1e6 : bench_now();
+    double wanted = self->in_step ? (double)cs_link_due_us(cs_live_link(self->client->source)) / 1e6
+                                  : bench_now();
     due[viewer] =
         self->applied < self->received ? 0 : (ceil(wanted / FRAME - phase) + phase) * FRAME;
     soonest_due = fmin(soonest_due, due[viewer]);
@@ -99,7 +100,7 @@ static void join(void) {
         pthread_mutex_lock(&lock);
         members[i] = (member){.client = client, .updated_at = bench_now()};
         plan(i);
-        crowd_watch(i, (int)cs_enet_pipe_socket(&client->link->pipe), EPOLLIN);
+        crowd_watch(i, (int)cs_enet_pipe_socket(&cs_live_link(client->source)->pipe), EPOLLIN);
         pthread_mutex_unlock(&lock);
     }
 }

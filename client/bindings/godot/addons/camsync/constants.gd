@@ -64,6 +64,7 @@ const CRANE_PERIOD: int = 29
 const CRANE_SWEEP: int = 30
 const CRANE_RISE: int = 31
 const CRANE_DOLLY: int = 32
+const CYCLE_START: int = 59
 const RAIL: int = 33
 const RAIL_AT: int = 34
 const RAIL_SPEED: int = 35
@@ -162,6 +163,9 @@ const PICK_ROTATION: int = 4
 const RECORD_CHANGE: int = 1
 const RECORD_SNAPSHOT: int = 2
 const GRANT_ALL_ROOMS: int = 1
+const LEVEL_TRIANGLES_MAX: int = 4000000
+const LEVEL_VERTICES_MAX: int = 12000000
+const LEVEL_FILE_MAX: int = 1073741824
 
 const BONES: Dictionary = {
 	"head": BONE_HEAD,
