@@ -46,7 +46,7 @@ if(CAMSYNC_WERROR)
 endif()
 if(CAMSYNC_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -O1)
+                      -fno-omit-frame-pointer -O1 -UNDEBUG)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -1,7 +1,7 @@
 /* Players, walls and hands in, and poses out, in the engine's axes. */
 #include "client/api/axes.h"
 #include "client/api/sized.h"
-#include "client/frame/holds.h"
+#include "client/frame/dragging.h"
 #include "client/frame/shots.h"
 
 #include <math.h>
@@ -97,7 +97,7 @@ static int grab(camsync_client *client, const char *camera, camsync_hand_ex *han
     if (hand->hand.aspect == 0)
         hand->hand.aspect = 16.0 / 9;
     cs_axes_hand_in(client->axes, &hand->hand);
-    return cs_holds_grab(client, camera, hand);
+    return cs_dragging_grab(client, camera, hand);
 }
 
 int32_t camsync_grab(camsync_client *client, const char *camera, const camsync_hand *hand) {

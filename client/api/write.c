@@ -2,7 +2,7 @@
 #include "client/api/arguments.h"
 #include "client/api/axes.h"
 #include "client/frame/changes.h"
-#include "client/frame/holds.h"
+#include "client/frame/dragging.h"
 #include "client/frame/shots.h"
 
 #include <string.h>
@@ -91,9 +91,9 @@ int32_t camsync_commit(camsync_client *client, const camsync_blend *blend) {
 }
 
 int32_t camsync_drag(camsync_client *client, const char *camera) {
-    return client ? cs_holds_drag(client, camera) : CS_E_INVALID;
+    return client ? cs_dragging_drag(client, camera) : CS_E_INVALID;
 }
 
 int32_t camsync_release(camsync_client *client, const char *camera) {
-    return client ? cs_holds_release(client, camera) : CS_E_INVALID;
+    return client ? cs_dragging_release(client, camera) : CS_E_INVALID;
 }

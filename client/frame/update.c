@@ -1,6 +1,6 @@
 #include "client/frame/update.h"
 
-#include "client/frame/holds.h"
+#include "client/frame/dragging.h"
 #include "client/frame/playback.h"
 #include "client/frame/shots.h"
 
@@ -52,7 +52,7 @@ int cs_client_update(camsync_client *client, const camsync_step *step) {
         source->playhead.playing = true;
         reconcile(&client->cameras);
         cs_shots_end(client, &frame);
-        holding = cs_holds_step(client, step->dt);
+        holding = cs_dragging_step(client, step->dt);
     }
     if (source->ops->serve && source->ops->serve(source, holding) == CS_SOURCE_POLL)
         result = first_error(result, cs_playback_receive(client, NULL));

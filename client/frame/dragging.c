@@ -1,4 +1,4 @@
-#include "client/frame/holds.h"
+#include "client/frame/dragging.h"
 
 #include "client/frame/changes.h"
 #include "client/frame/shots.h"
@@ -69,7 +69,7 @@ static cs_camera_state *hold(camsync_client *client, const char *camera) {
     return cs_drag_hold(&state->prediction->drag, &client->error) ? NULL : state;
 }
 
-int cs_holds_grab(camsync_client *client, const char *camera, const camsync_hand_ex *hand) {
+int cs_dragging_grab(camsync_client *client, const char *camera, const camsync_hand_ex *hand) {
     cs_camera_state *state = hold(client, camera);
     if (!state)
         return client->error.code;
@@ -79,7 +79,7 @@ int cs_holds_grab(camsync_client *client, const char *camera, const camsync_hand
     return send_if_due(client, state);
 }
 
-int cs_holds_drag(camsync_client *client, const char *camera) {
+int cs_dragging_drag(camsync_client *client, const char *camera) {
     cs_camera_state *state = hold(client, camera);
     if (!state) {
         if (camera && (state = cs_cameras_find(&client->cameras, camera)) && state->prediction)
@@ -105,7 +105,7 @@ static bool is_dragged(const cs_camera_state *state) {
     return state->prediction && state->prediction->drag.state != CS_DRAG_NONE;
 }
 
-int cs_holds_release(camsync_client *client, const char *camera) {
+int cs_dragging_release(camsync_client *client, const char *camera) {
     cs_camera_state *state =
         camera ? cs_cameras_find(&client->cameras, camera) : cs_camera_shown(client, NULL);
     return state && is_dragged(state) ? let_go(client, state) : CS_OK;
@@ -134,7 +134,7 @@ static bool step_drag(camsync_client *client, cs_camera_state *state, double dt)
     return true;
 }
 
-bool cs_holds_step(camsync_client *client, double dt) {
+bool cs_dragging_step(camsync_client *client, double dt) {
     bool holding = false;
     for (uint32_t i = 0; i < client->cameras.count; i++)
         if (is_dragged(client->cameras.at[i]))
