@@ -17,7 +17,8 @@ add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics
 target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET Threads::Threads)
 
 if(CAMSYNC_OSC AND LO_FOUND)
-  target_sources(cs_server PRIVATE osc.c)
+  file(GLOB osc_sources CONFIGURE_DEPENDS osc/*.c)
+  target_sources(cs_server PRIVATE ${osc_sources})
   target_compile_definitions(cs_server PRIVATE CS_WITH_OSC)
   target_link_libraries(cs_server PRIVATE PkgConfig::LO)
 endif()

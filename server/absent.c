@@ -1,7 +1,7 @@
 /* Stands in for each optional part whose library the build did not find. */
 #include "server/http/http.h"
 #include "server/nats/nats.h"
-#include "server/osc.h"
+#include "server/osc/osc.h"
 
 #if !CS_WITH_HTTP
 int cs_http_open(uv_loop_t *loop, cs_hub *hub, cs_options *options, cs_metrics *metrics,
@@ -20,8 +20,8 @@ void cs_http_free(cs_http *http) {
 #endif
 
 #if !CS_WITH_OSC
-int cs_osc_open(uv_loop_t *loop, cs_hub *hub, cs_address *address, cs_osc **osc, cs_error *error) {
-    (void)loop, (void)hub, (void)address, (void)osc;
+int cs_osc_open(uv_loop_t *loop, cs_hub *hub, cs_options *options, cs_osc **osc, cs_error *error) {
+    (void)loop, (void)hub, (void)options, (void)osc;
     return cs_fail(error, CS_E_INVALID, "--osc: this camsyncd was built without liblo");
 }
 

@@ -6,7 +6,7 @@
 #include "server/keyfile.h"
 #include "server/nats/nats.h"
 #include "server/notify.h"
-#include "server/osc.h"
+#include "server/osc/osc.h"
 #include "server/retention.h"
 #include "server/scratch.h"
 
@@ -146,7 +146,7 @@ static int open_routes(daemon_parts *self, cs_error *error) {
     if (!status && cs_address_given(&options->http))
         status = cs_http_open(&self->loop, self->hub, options, &self->metrics, &self->http, error);
     if (!status && cs_address_given(&options->osc))
-        status = cs_osc_open(&self->loop, self->hub, &options->osc, &self->osc, error);
+        status = cs_osc_open(&self->loop, self->hub, options, &self->osc, error);
     return status;
 }
 

@@ -33,6 +33,11 @@ static int parse_text(const flag *row, const char *text, void *field, cs_error *
     return *text ? CS_OK : cs_fail(error, CS_E_INVALID, "%s is empty", row->value);
 }
 
+static int parse_room(const flag *row, const char *text, void *field, cs_error *error) {
+    (void)row;
+    return cs_name_set(field, text, "room", error);
+}
+
 static int parse_address(const flag *row, const char *text, void *field, cs_error *error) {
     (void)row;
     return cs_address_parse(text, field, error);
@@ -114,6 +119,11 @@ static const flag flags[] = {
     {"osc", "HOST:PORT", parse_address, FIELD(osc), .help = "take changes as OSC over UDP"},
     {"osc-insecure", NULL, parse_switch, FIELD(osc_insecure),
      .help = "let OSC, which has no tokens, listen beyond loopback"},
+    {"osc-room", "NAME", parse_room, FIELD(osc_room), .help = "confine OSC to this room"},
+    {"osc-role", "ROLE", parse_choice, FIELD(osc_role), .initial = "director",
+     .choices = cs_role_names, .help = "what OSC may do: viewer, operator or director"},
+    {"osc-tally", "HOST:PORT", parse_address, FIELD(osc_tally),
+     .help = "send there, as OSC, which cameras are on air"},
     {"nats", "URL", parse_text, FIELD(nats), .help = "publish the rooms to NATS JetStream"},
     {"edge", NULL, parse_switch, FIELD(edge),
      .help = "serve the rooms that others publish to --nats, read-only"},
@@ -127,6 +137,8 @@ static const flag flags[] = {
      .help = "delete logs unchanged for this long, such as 30d"},
     {"retain-size", "SIZE", parse_size, FIELD(retain_bytes), .initial = "off",
      .help = "delete the oldest logs above this total, such as 10GB"},
+    {"keep-feed", "SIZE", parse_size, FIELD(feed_bytes), .initial = "2GB",
+     .help = "the most feed kept beside each log, or off"},
     {"log-level", "LEVEL", parse_choice, FIELD(log_level), .initial = "info",
      .choices = cs_level_names, .help = "debug, info, warning or error"},
     {"log-format", "FORMAT", parse_choice, FIELD(log_format), .initial = "text", .choices = formats,
@@ -236,6 +248,14 @@ int cs_options_parse(char *const *arguments, cs_options *options, cs_error *erro
             return CS_E_INVALID;
     if (options->edge && !options->nats)
         return cs_fail(error, CS_E_INVALID, "--edge needs --nats URL, where its rooms come from");
+    if (cs_address_given(&options->osc_tally) && !cs_address_given(&options->osc))
+        return cs_fail(error, CS_E_INVALID, "--osc-tally needs --osc HOST:PORT, to send from");
+    if (cs_address_given(&options->osc_tally) && !options->osc_tally.sin_port)
+        return cs_fail(error, CS_E_INVALID,
+                       "--osc-tally needs the port on which the surface listens, not 0");
+    if (exposed(&options->osc_tally) && !exposed(&options->osc))
+        return cs_fail(error, CS_E_INVALID,
+                       "--osc-tally is another machine, which --osc on loopback cannot reach");
     return check_safety(options, error);
 }
 
@@ -262,7 +282,7 @@ static void print_flag(FILE *out, const flag *row) {
     const cs_options defaults = {.limits = CS_HUB_LIMITS};
     char usage[CS_NAME_SIZE];
     snprintf(usage, sizeof usage, "--%s %s", row->name, row->value ? row->value : "");
-    fprintf(out, "  %-22s%s", usage, row->help);
+    fprintf(out, "  %-23s%s", usage, row->help);
     if (row->initial)
         fprintf(out, " (%s)", row->initial);
     else if (row->parse == parse_count)

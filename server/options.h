@@ -9,12 +9,14 @@
 
 /* Texts point into the arguments and the environment, and are NULL if not given. */
 typedef struct cs_options {
-    cs_address listen, http, osc;
+    cs_address listen, http, osc, osc_tally;
+    char osc_room[CS_NAME_SIZE]; /* empty: any */
     const char *data, *key, *http_hosts, *nats;
     bool insecure, osc_insecure, edge, help, version;
     cs_hub_limits limits;
     double retain_seconds, retain_bytes; /* 0: no limit */
-    int log_level, log_format;
+    double feed_bytes;                   /* 0: the feed is not kept */
+    int osc_role, log_level, log_format;
 } cs_options;
 
 enum { CS_FORMAT_TEXT, CS_FORMAT_JSON };

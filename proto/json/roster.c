@@ -3,12 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static int need_room(cs_cue_context *context, const char *what, cs_error *error) {
+int cs_context_need_room(cs_cue_context *context, cs_error *error) {
     if (context->room)
         return CS_OK;
     if (!context->load_room)
-        return cs_fail(error, CS_E_NOT_READY, "%s names a player, and there is no roster yet",
-                       what);
+        return cs_fail(error, CS_E_NOT_READY, "a player is named, and there is no roster yet");
     int status = context->load_room(context->user, &context->loaded, error);
     context->room = status ? NULL : &context->loaded;
     return status;
@@ -19,7 +18,7 @@ int cs_roster_player(cs_cue_context *context, const char *what, const char *text
                      cs_error *error) {
     if (cs_parse_id(text, id))
         return CS_OK;
-    int status = need_room(context, what, error);
+    int status = cs_context_need_room(context, error);
     if (status)
         return status;
     const cs_room *room = context->room;

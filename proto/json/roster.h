@@ -17,6 +17,8 @@ typedef struct cs_cue_context {
     cs_room loaded; /* what `load_room` gave: release it with cs_room_free */
 } cs_cue_context;
 
+/* Makes sure that `context->room` is set. */
+int cs_context_need_room(cs_cue_context *context, cs_error *error);
 /* `what` names the value in an error. */
 int cs_roster_player(cs_cue_context *context, const char *what, const char *text, uint64_t *id,
                      cs_error *error);
