@@ -77,6 +77,7 @@ int cs_record_set_points(cs_record *record, const double *points, size_t count, 
     }
     record->points.count = (uint32_t)count;
     record->points.loop = loop && count;
+    record->points.keyed = 0;
     return CS_OK;
 }
 
@@ -166,6 +167,7 @@ static void put_points(cs_buffer *out, const cs_rail_points *points) {
         cs_write_varint(out, cs_zigzag(points->at[i / 3][i % 3]));
     cs_put_close(out, opened);
     cs_put_number(out, TAG_LOOP, points->loop);
+    cs_rail_keys_put(out, TAG_KEYS, points);
 }
 
 void cs_record_encode(const cs_record *record, cs_buffer *out) {
@@ -300,8 +302,14 @@ int cs_record_decode(cs_bytes bytes, cs_record *record, cs_error *error) {
     uint64_t kind = cs_read_varint(&reader);
     cs_record_init(record, CS_SET);
     record->kind = (uint32_t)kind;
+    cs_bytes keys = {0};
     for (cs_field field; cs_read_field(&reader, &field);)
-        get_field(&reader, &field, record);
+        if (field.tag == TAG_KEYS)
+            keys = field.bytes;
+        else
+            get_field(&reader, &field, record);
+    if (keys.size && !reader.failed && cs_kind_has(kind, CS_HAS_POINTS))
+        reader.failed = !cs_rail_keys_get(keys, &record->points);
     record->time_us += record->commit_us;
     if (reader.failed || kind > UINT32_MAX || bytes.size > CS_RECORD_MAX ||
         record->time_us > CS_TIME_MAX || !name_suits_kind(record))

@@ -51,6 +51,7 @@ def values_and_default(p: table.Param) -> tuple[str, str]:
     return {
         "PLAYER": ("a player id, or `none`", "`none`"),
         "GROUP": ("up to 32 player ids", "empty"),
+        "LIST": (f"up to 32 numbers, each {span}{steps}", "`none`"),
         "NAME": ("a name, or `none`", "`none`"),
         "FLAG": ("`true`, `false`", "`true`" if p.default else "`false`"),
         "INTEGER": ("a whole number within 2^53", decimal(p.default)),

@@ -12,7 +12,7 @@ enum {
 #include "proto/kinds.def"
 #undef CS_KIND
     FORM_COUNT,
-    SET = FORM_COUNT, BLEND, EASE, TURNS, IF_EXISTS, POINTS, LOOP, NAME, PLAYERS, RATE, LATE,
+    SET = FORM_COUNT, BLEND, EASE, TURNS, IF_EXISTS, POINTS, LOOP, KEYS, NAME, PLAYERS, RATE, LATE,
     FOR, SPEED, BEFORE, RELATIVE,
     TIME, IN, STORED, REV, BY, SNAPSHOT, DEADLINE
 };
@@ -20,7 +20,7 @@ static const char *const keys[] = {
 #define CS_KIND(number, NAME, key, ...) key,
 #include "proto/kinds.def"
 #undef CS_KIND
-    "set", "blend", "ease", "turns", "if_exists", "points", "loop", "name", "players", "rate", "late",
+    "set", "blend", "ease", "turns", "if_exists", "points", "loop", "keys", "name", "players", "rate", "late",
     "for", "speed", "before", "relative",
     "t", "in", "stored", "rev", "by", "snapshot", "deadline", NULL
 };
@@ -156,7 +156,10 @@ static int read_points(const cs_members *cue, cs_cue_context *context, cs_record
             return CS_E_INVALID;
     if (read_flag(cue, LOOP, &loop, error))
         return CS_E_INVALID;
-    return cs_record_set_points(request, (const double *)points, count, loop, error);
+    int status = cs_record_set_points(request, (const double *)points, count, loop, error);
+    return status || !cue->value[KEYS]
+               ? status
+               : cs_json_read_rail_keys(cue->value[KEYS], &request->points, error);
 }
 
 static int read_roster(const cs_members *cue, cs_cue_context *context, cs_record *request,
@@ -237,7 +240,7 @@ static const struct form {
     [FORM_REMOVE] = {CS_REMOVE, 0, NULL},
     [FORM_MARK] = {CS_MARK, KEY(PLAYERS), read_mark},
     [FORM_CANCEL] = {CS_CANCEL, 0, read_cancel},
-    [FORM_POINTS] = {CS_POINTS, KEY(POINTS) | KEY(LOOP), read_points},
+    [FORM_POINTS] = {CS_POINTS, KEY(POINTS) | KEY(LOOP) | KEY(KEYS), read_points},
     [FORM_ROSTER] = {CS_ROSTER, KEY(NAME), read_roster},
     [FORM_CLOCK] = {CS_CLOCK, KEY(RATE) | KEY(LATE), read_clock},
     [FORM_REWIND] = {CS_REWIND, KEY(FOR) | KEY(SPEED) | KEY(BEFORE) | KEY(RELATIVE), read_rewind},

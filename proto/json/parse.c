@@ -304,3 +304,46 @@ int cs_json_value(json_object *json, cs_cue_context *context, const cs_param *pa
     int status = json ? cs_json_name(json, param->name, name, error) : CS_OK;
     return status ? status : cs_value_from_text(param, name, value, error);
 }
+
+/* Null, like {}, is a point with no key. */
+static int read_rail_key(json_object *json, cs_key_values *key, cs_error *error) {
+    enum { TIME, HEADING, TILT, ROLL, FOV, STRAIGHT };
+    static const char *const keys[] = {"time", "heading", "tilt", "roll", "fov", "straight", NULL};
+    static const uint32_t bits[] = {CS_KEY_TIME, CS_KEY_AIM, CS_KEY_AIM, CS_KEY_ROLL, CS_KEY_FOV};
+    double *const numbers[] = {&key->time, &key->heading, &key->tilt, &key->roll, &key->fov};
+    cs_members members = {0};
+    bool straight = false;
+    *key = (cs_key_values){0};
+    if (json && !json_object_is_type(json, json_type_object))
+        return cs_json_mismatch(json, "a key", "an object such as {\"time\":2,\"fov\":40}", error);
+    if (json && cs_json_members(json, keys, &members, error))
+        return CS_E_INVALID;
+    for (int i = TIME; i <= FOV; i++) {
+        if (members.value[i] && cs_json_number(members.value[i], keys[i], numbers[i], error))
+            return CS_E_INVALID;
+        key->has |= members.value[i] ? bits[i] : 0;
+    }
+    if (members.value[TILT] && !members.value[HEADING])
+        return cs_fail(error, CS_E_INVALID, "\"tilt\" needs \"heading\"");
+    if (members.value[STRAIGHT] &&
+        cs_json_flag(members.value[STRAIGHT], keys[STRAIGHT], &straight, error))
+        return CS_E_INVALID;
+    key->has |= straight ? CS_KEY_STRAIGHT : 0;
+    return CS_OK;
+}
+
+int cs_json_read_rail_keys(json_object *json, cs_rail_points *points, cs_error *error) {
+    cs_key_values keys[CS_RAIL_POINTS_MAX];
+    if (!json_object_is_type(json, json_type_array))
+        return cs_json_mismatch(json, "keys", "a list with an object for each point", error);
+    if (json_object_array_length(json) != points->count)
+        return cs_fail(error, CS_E_INVALID,
+                       "the rail has %" PRIu32
+                       " points and %zu keys; give {} for a point with no key",
+                       points->count, json_object_array_length(json));
+    cs_error cause;
+    for (size_t i = 0; i < points->count; i++)
+        if (read_rail_key(json_object_array_get_idx(json, i), &keys[i], &cause))
+            return cs_fail(error, CS_E_INVALID, "key %zu: %s", i + 1, cause.text);
+    return cs_rail_keys_set(points, keys, error);
+}

@@ -39,6 +39,8 @@ int cs_json_players(json_object *json, cs_cue_context *context, const char *what
                     uint64_t ids[CS_GROUP_MAX], size_t *count, cs_error *error);
 int cs_json_value(json_object *json, cs_cue_context *context, const cs_param *param,
                   cs_value *value, cs_error *error);
+/* Gives `points` their keys, from a list with an object for each point. */
+int cs_json_read_rail_keys(json_object *json, cs_rail_points *points, cs_error *error);
 
 /* Fails with "WHAT must be WANTED, not JSON". */
 int cs_json_mismatch(json_object *json, const char *what, const char *wanted, cs_error *error);

@@ -139,6 +139,27 @@ static void put_set(cs_buffer *out, json_object *cue, const cs_record *record, i
         put(out, cue, "if_exists", json_object_new_boolean(true));
 }
 
+static json_object *new_degrees(double degrees) {
+    return new_decimal(llround(degrees * 1000), 1000);
+}
+
+static json_object *new_rail_key(cs_buffer *out, cs_key_values key) {
+    json_object *object = json_object_new_object();
+    if (key.has & CS_KEY_TIME)
+        put(out, object, "time", new_decimal(llround(key.time * CS_SECOND), CS_SECOND));
+    if (key.has & CS_KEY_AIM) {
+        put(out, object, "heading", new_degrees(key.heading));
+        put(out, object, "tilt", new_degrees(key.tilt));
+    }
+    if (key.has & CS_KEY_ROLL)
+        put(out, object, "roll", new_degrees(key.roll));
+    if (key.has & CS_KEY_FOV)
+        put(out, object, "fov", new_degrees(key.fov));
+    if (key.has & CS_KEY_STRAIGHT)
+        put(out, object, "straight", json_object_new_boolean(true));
+    return object;
+}
+
 static void put_points(cs_buffer *out, json_object *object, const cs_rail_points *points,
                        int32_t axes) {
     json_object *list = json_object_new_array();
@@ -146,6 +167,12 @@ static void put_points(cs_buffer *out, json_object *object, const cs_rail_points
         append(out, list, new_point(out, points->at[i], axes));
     put(out, object, "points", list);
     put(out, object, "loop", json_object_new_boolean(points->loop));
+    if (!points->keyed)
+        return;
+    json_object *keys = json_object_new_array();
+    for (uint32_t i = 0; i < points->count; i++)
+        append(out, keys, new_rail_key(out, cs_rail_key_values(points, i)));
+    put(out, object, "keys", keys);
 }
 
 static void put_clock(cs_buffer *out, json_object *cue, const cs_record *record) {

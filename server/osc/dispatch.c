@@ -61,7 +61,7 @@ static void enter_room(cs_osc_dispatch *dispatch, const char *room) {
 static void queue_request(delivery *d, int status, cs_error *error) {
     cs_osc_dispatch *dispatch = d->dispatch;
     d->matches++;
-    if (status == 0 || (status > 0 && !may_spend(d, 1)))
+    if (!may_spend(d, 1) || status == 0)
         return;
     if (status > 0)
         status = cs_osc_queue_add(dispatch->queue, dispatch->room, &d->request,

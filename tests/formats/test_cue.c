@@ -49,6 +49,18 @@ TEST(every_kind_of_cue_prints_as_it_was_written) {
         "{'t':8,'roster':'18446744073709551615','name':'Ada'}",
         "{'t':8,'roster':0,'name':null}",
         "{'t':9,'remove':'main'}",
+        "{'t':9,'camera':'a','set':{'avoid_style':'steer','roll':-12.5,'weights':[2,0.5],'radii':[]"
+        "}}",
+        "{'t':9,'rail':'move','points':[[0,1,0],[4,1,0]],'loop':false,'keys':[{'time':0,'heading':"
+        "90,'tilt':-5,'roll':10,'fov':50,'straight':true},{'time':2.5}]}",
+        "{'t':12.5,'clock':80.25,'rate':1.000001}",
+        "{'t':12.5,'clock':-3,'rate':0,'late':0.02}",
+        "{'t':14,'mark':'frag','players':[4,2]}",
+        "{'t':60,'rewind':122.5,'for':4,'speed':0.5}",
+        "{'t':60,'rewind':-2,'relative':false,'speed':0}",
+        "{'t':66,'live':true}",
+        "{'t':70,'level':'0123456789abcdef0123456789abcdef'}",
+        "{'t':70,'level':null}",
     };
     for (size_t i = 0; i < sizeof cues / sizeof *cues; i++)
         assert_prints(cues[i], cues[i]);

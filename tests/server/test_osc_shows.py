@@ -7,8 +7,8 @@ import time
 
 import pytest
 
+from osc import Desk, bundle, encode
 from programs import BUILD, camsync, json_lines, wait_for
-from test_osc import Desk, bundle, encode
 
 OSC = ("--osc", "127.0.0.1:0")
 

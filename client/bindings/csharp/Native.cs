@@ -126,9 +126,9 @@ namespace Camsync
         CycleStart = 59,
         /// <summary>The rail to ride in rail mode.</summary>
         Rail = 33,
-        /// <summary>Place along the rail.</summary>
+        /// <summary>Place along the rail; in seconds on a rail with times.</summary>
         RailAt = 34,
-        /// <summary>Travel along the rail, from when it is set.</summary>
+        /// <summary>Travel along the rail, from when it is set; 1 plays a rail with times as keyed.</summary>
         RailSpeed = 35,
         /// <summary>Rides to the rail's point nearest the subject.</summary>
         RailFollow = 36,
