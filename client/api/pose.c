@@ -192,7 +192,7 @@ int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes,
     if (zoom && !cs_vec_in_space(cs_vec_from(pose->position)))
         return refuse("the pose's position must be finite");
     const camsync_pose given = *pose;
-    cs_shapes all = {shape_at, &(engine_shapes){shapes, given.axes}, count};
+    cs_shapes all = {shape_at, &(engine_shapes){shapes, given.axes}, count, 0};
     cs_view view = {middle_of(&all), given.heading, -given.tilt, 0,
                     given.heading,   given.tilt,    given.fov};
     if (zoom) {

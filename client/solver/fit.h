@@ -1,4 +1,9 @@
-/* Fitting shapes into the picture, by moving the camera or by aim and FOV. */
+/* Fitting shapes into an area of the picture, by moving the camera or by its aim and FOV.
+ *
+ * A move (fit.c) depends on the present shapes alone. A zoom (zoom.c) also remembers how far it has
+ * turned, so that the lens pans when the best aim jumps. Both work in slopes: how far a direction
+ * goes across or up the picture for each metre ahead. `lens` is the slope of the picture's top.
+ */
 #ifndef CS_FIT_H
 #define CS_FIT_H
 
@@ -14,6 +19,9 @@ typedef struct cs_shapes {
     cs_shape (*at)(const void *source, uint32_t index);
     const void *source;
     uint32_t count; /* 1 or more */
+    /* Metres, for a move. A shape this near to being the outermost already pushes the camera back a
+     * little, so the camera's speed does not jump when that shape takes over. 0 is an exact fit. */
+    double softness;
 } cs_shapes;
 
 typedef struct cs_range {
@@ -27,9 +35,11 @@ typedef struct cs_area {
 
 /* How far a zoom has turned from the view's own aim. Zeroed, it takes the best aim at once. */
 typedef struct cs_lean {
-    bool arrived;
-    double angles[2];                     /* heading and tilt */
-    double shapes[4], area[4], tilt, fov; /* as last fitted, to tell how much has changed */
+    bool arrived;     /* at the best aim */
+    double angles[2]; /* heading and tilt */
+    /* The last fit's inputs and FOV, to tell how much has changed since. The edges of the shapes
+     * are in degrees from the view's own aim. */
+    double shapes[4], area[4], tilt, fov;
 } cs_lean;
 
 /* `margins` are left, right, top and bottom. */

@@ -76,7 +76,7 @@ static void fit_group(const cs_memory *memory, const cs_setup *setup, double asp
                       cs_view *view) {
     const cs_numbers *n = setup->numbers;
     cs_shape members[CS_MEMBERS_MAX];
-    cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
+    cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members), 0};
     cs_area area = area_of(n, aspect);
     if (setup->rig->fit == CS_FIT_ZOOM) {
         cs_lean lean = lean_for(memory, aspect);
@@ -177,7 +177,7 @@ static void step_leans(cs_memory *memory, const cs_setup *setup, const cs_player
                        double dt) {
     const cs_numbers *n = setup->numbers;
     cs_shape members[CS_MEMBERS_MAX];
-    cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members)};
+    cs_shapes shapes = {shape_at, members, cs_subject_shapes(&memory->subject, n, members), 0};
     cs_view view;
     cs_rig_place(memory, setup, &view);
     if (n->avoid > 0)
