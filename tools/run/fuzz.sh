@@ -13,7 +13,8 @@ fi
 
 need clang-14 libclang-rt-14-dev llvm-14 libcmocka-dev
 configure build-fuzz -DCMAKE_C_COMPILER=clang-14 -DCMAKE_BUILD_TYPE=Debug -DCAMSYNC_SANITIZE=ON \
-    -DCAMSYNC_TESTS=ON -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link
+    -DCAMSYNC_TESTS=ON -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
+    -DCMAKE_CXX_COMPILER=clang++-14 -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link
 cmake --build "$folder" --target fuzzer >&2
 targets=("$@")
 [[ $# -gt 0 ]] || mapfile -t targets < <("$folder/bin/fuzzer")
