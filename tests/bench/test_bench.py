@@ -33,6 +33,9 @@ def test_a_quick_run_measures_every_row_and_counts_every_delivery(tmp_path):
     [one], [eight] = (values[f"Bytes per viewer, {each}"]["stream"]
                       for each in ("1 camera", "8 cameras"))
     assert 0.25 < (eight - one) / (5 / 4 * 20 * 7 * 32) < 1.25
+    waits = [each for title, each in values.items() if title.startswith("Another room's")]
+    assert len(waits) == 4
+    assert values["Casts per frame, `steer`"]["camsync"][0] >= 1
     assert "| Restarting, 20,000 changes: time (ms) |" in done.stdout
     assert (tmp_path / "benchmarks.png").read_bytes().startswith(b"\x89PNG")
 
@@ -40,6 +43,6 @@ def test_a_quick_run_measures_every_row_and_counts_every_delivery(tmp_path):
     assert refused.returncode == 2 and "there is no row 'fanuot'" in refused.stderr
 
     if not (SHARED / "motion").is_dir():
-        pytest.skip("the row `error` was not run: ../shared/motion is absent")
+        pytest.skip("the rows `error` and `rates` were not run: ../shared is absent")
     # The runner covers 3 to 4 m/s, and streaming shows it 0.15 s late.
     assert 200 < values["Camera error, bones on time"]["stream"][0] < 700

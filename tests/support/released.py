@@ -1,32 +1,22 @@
 """Release 1, built from this repository's history and kept in build-release1/."""
 
-import fcntl
 import subprocess
 
 import pytest
 
-from building import build, run
+from building import run
 from programs import BUILD, ROOT
 
-COMMIT = "0334236"
 FOLDER = ROOT / "build-release1"
 HEADERS, BUILT = FOLDER / "source/client/include", FOLDER / "out"
 
 
 def build_release1():
     """Returns its build folder; or skips the test, in a checkout with no history."""
-    FOLDER.mkdir(exist_ok=True)
-    with open(FOLDER / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (FOLDER / "done").exists():
-            archive = subprocess.run(["git", "-C", ROOT, "archive", COMMIT], capture_output=True)
-            if archive.returncode:
-                pytest.skip(f"this checkout's history lacks release 1, commit {COMMIT}")
-            (FOLDER / "source").mkdir(exist_ok=True)
-            subprocess.run(["tar", "-xC", FOLDER / "source"], input=archive.stdout, check=True)
-            build(FOLDER / "source", BUILT, "-DCAMSYNC_HTTP=OFF", "-DCAMSYNC_NATS=OFF",
-                  targets=("camsync", "camsyncd", "camsync_cli"))
-            (FOLDER / "done").touch()
+    done = subprocess.run([ROOT / "tests/release1/build.sh"], capture_output=True, text=True)
+    if done.returncode == 3:
+        pytest.skip(done.stderr.strip())
+    assert done.returncode == 0, done.stderr[-4000:]
     return BUILT
 
 

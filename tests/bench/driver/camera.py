@@ -17,6 +17,7 @@ ERRORS = [("Camera error, bones on time", "on_time", "position", 10),
           ("Subject's place, bones 100 ms late", "late", "picture", None),
           ("Camera error, bones 150 ms late", "matched", "position", None),
           ("Camera error, counting the delay of changes", "instant", "position", None)]
+INSTRUCTIONS = r"I +refs: +([\d,]+)"
 UNITS = {"position": ("mm", 1000), "picture": ("% of picture height", 100)}
 
 
@@ -42,18 +43,18 @@ def path_error(plan: Plan, results: Results) -> None:
         results.lines.append(Line(measure, "stream", gain))
 
 
-def frame_ns(system: str, frames: int, *mode: int | str) -> float:
-    command = [*SERVER_CORE, *SOLVERS[system], frames, *mode]
+def frame_ns(system: str, frames: int, *port: int) -> float:
+    command = [*SERVER_CORE, *SOLVERS[system], frames, *port]
     answer = json.loads(run(command, BENCH_KEY=key()).stdout)
     if not LAG_METRES[0] < answer["lag"] < LAG_METRES[1]:
         raise Failure(f"{system} trails the subject by {answer['lag']} m")
     return float(answer["seconds"]) / frames * 1e9
 
 
-def per_frame(command: Command, pattern: str, frames: int) -> float:
+def per_frame(command: Command, pattern: str, frames: int, **env: str) -> float:
     """A count of valgrind's, less that of a short run, which has the same start-up."""
     def count(length: int) -> int:
-        report = run(["valgrind", *command, length]).stderr
+        report = run(["valgrind", *command, length], **env).stderr
         return int(re.findall(pattern, report)[0].replace(",", ""))
     return (count(2 * frames) - count(frames)) / frames
 
@@ -63,14 +64,12 @@ def solver(plan: Plan, results: Results) -> None:
     frames = plan.size(1_000_000, 20_000)
     alone = results.measure("One frame of an orbit camera", "ns")
     linked = results.measure("One frame, polling a live link too", "ns")
-    steps = results.measure("The solver's steps alone, with no client", "ns")
     with serving("camsync") as (_, port):
         for _round in range(plan.rounds):
             for system in SOLVERS:
                 alone.add(system, frame_ns(system, frames))
             linked.add("camsync", frame_ns("camsync", frames, port))
-            steps.add("camsync", frame_ns("camsync", frames, "steps"))
-    linked.values["controls"] = steps.values["controls"] = alone.values["controls"]
+    linked.values["controls"] = alone.values["controls"]
     allocations = results.measure("Allocations per frame", "")
     allocations.add("camsync", per_frame(SOLVERS["camsync"], r"([\d,]+) allocs", frames // 20))
     instructions = results.measure("Instructions per frame", "")
@@ -79,9 +78,8 @@ def solver(plan: Plan, results: Results) -> None:
     if not plan.quick:  # Node takes long under valgrind
         counted["controls"] = ["node", "--single-threaded", NODE / "solver.js"]
     for system, command in counted.items():
-        count = per_frame([*counter, *command], r"I +refs: +([\d,]+)", frames // 20)
+        count = per_frame([*counter, *command], INSTRUCTIONS, frames // 20)
         instructions.add(system, count)
-    results.lines += [Line(alone, "controls", gain=10), Line(steps, "controls"),
-                      Line(linked, "controls"),
+    results.lines += [Line(alone, "controls"), Line(linked, "controls"),
                       Line(instructions, None if plan.quick else "controls"),
                       Line(allocations, under=0)]

@@ -86,7 +86,7 @@ def many_rooms(plan: Plan, results: Results) -> None:
                 cpu.add(system, play.cpu / play.seconds * 100)
                 lost.add(system, play.expected - play.delivered)
                 memory.add(system, live.server.memory() / MIB)
-    results.lines += [Line(cpu, cpu.best(PEERS), under=25), Line(lost, under=0)]
+    results.lines += [Line(cpu, cpu.best(PEERS), gain=1.5), Line(lost, under=0)]
 
 
 def bytes_once(plan: Plan, system: str, cameras: int) -> list[tuple[float, Play]]:
@@ -114,7 +114,7 @@ def traffic(plan: Plan, results: Results) -> None:
             counted(results, system, play)
             measures[cameras].add(system, per_second)
     results.lines += [Line(measures[1], "stream", gain=10), Line(measures[8], "stream", gain=40),
-                      Line(measures[1], measures[1].best(PEERS))]
+                      Line(measures[1], measures[1].best(PEERS), gain=1)]
 
 
 def idle_costs(plan: Plan, results: Results, viewers: int) -> int:

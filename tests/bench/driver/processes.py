@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = ROOT / "build"
+RELEASE_1 = ROOT / "build-release1/out"
 NODE = ROOT / "tests/bench/node"
 CORES = sorted(os.sched_getaffinity(0))
 # A server has the last core to itself, so that its load never takes turns with it.

@@ -51,21 +51,26 @@ def machine() -> str:
             f"camera-controls {packages['camera-controls']}.")
 
 
-def markdown(results: Results) -> str:
+def parts(results: Results) -> dict[str, str]:
+    """By the names that docs/benchmarks.md has for them."""
     systems = ["camsync", *PEERS, "floor"]
     measures = results.measures.values()
     compared = [line.measure for line in results.lines]
-    parts = [
-        table([["Measure", "camsync", "Against", "Ratio", "Target"],
-               *map(comparison, results.lines)]),
-        table([["Measure", *(NAMES[each] for each in systems)]] + [
+    losses = [f"{NAMES[system]} delivered {delivered:,} of {expected:,}."
+              for system, (expected, delivered) in results.deliveries.items()
+              if delivered != expected]
+    return {
+        "results": table([["Measure", "camsync", "Against", "Ratio", "Target"],
+                          *map(comparison, results.lines)]),
+        "peers": table([["Measure", *(NAMES[each] for each in systems)]] + [
             [heading(measure), *(number(median(measure.values[each]))
                                  if each in measure.values else "" for each in systems)]
             for measure in measures if "colyseus" in measure.values]),
-        table([["Cost", "camsync"]] + [
+        "costs": table([["Cost", "camsync"]] + [
             [heading(measure), spread(measure.values["camsync"])]
             for measure in measures if len(measure.values) == 1 and measure not in compared]),
-        *(f"{NAMES[system]} delivered {delivered:,} of {expected:,}."
-          for system, (expected, delivered) in results.deliveries.items() if delivered != expected),
-        *results.notes, machine()]
-    return "\n\n".join(filter(None, parts))
+        "machine": "\n\n".join([*losses, *results.notes, machine()])}
+
+
+def markdown(results: Results) -> str:
+    return "\n\n".join(filter(None, parts(results).values()))

@@ -10,6 +10,7 @@ class Plan:
     rounds: int
     quick: bool
     clips: Path
+    matches: Path
 
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
@@ -46,7 +47,9 @@ class Line:
     def gains(self) -> list[float]:
         """The other's value over camsync's, round by round."""
         theirs = self.measure.values[self.against] if self.against else []
-        return [other / own for other, own in zip(theirs, self.ours()) if own]
+        if not all(self.ours()):
+            return []
+        return [other / own for other, own in zip(theirs, self.ours())]
 
     def met(self) -> bool | None:
         """A ratio is judged by its median, and a limit by the worst round."""
@@ -65,6 +68,13 @@ class Results:
 
     def measure(self, title: str, unit: str) -> Measure:
         return self.measures.setdefault(title, Measure(title, unit))
+
+    def merge(self, other: "Results") -> None:
+        self.measures.update(other.measures)
+        self.lines += other.lines
+        self.notes += [note for note in other.notes if note not in self.notes]
+        for system, counts in other.deliveries.items():
+            self.count(system, *counts)
 
     def count(self, system: str, expected: int, delivered: int) -> None:
         totals = self.deliveries.setdefault(system, [0, 0])

@@ -4,7 +4,7 @@
  * acknowledgements and probes, waits for its own next frame, so these reach the daemon scattered as
  * real games' do.
  */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "client/native/enet_pipe.h"
 #include "tests/bench/load/crowd.h"
 #include "tests/bench/load/live.h"

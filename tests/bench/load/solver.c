@@ -1,13 +1,8 @@
 /* bench_solver FRAMES [PORT]: the cost of a frame, which is putting a player, updating, and solving
- * an orbit camera. node/solver.js has the same walk. With a port, the client is live. With `steps`
- * in its place, there is no client: only the solver's steps that an orbit needs. */
-#include "client/solver/follow.h"
-#include "client/solver/view.h"
-#include "proto/camera.h"
+ * an orbit camera. node/solver.js has the same walk. With a port, the client is live. */
 #include "tests/bench/load/live.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { LAP = 1024 /* frames */, WARM_FRAMES = 20 * LAP };
 static const double DT = 1 / 144.0, RADIUS = 3;
@@ -26,30 +21,8 @@ static void make_walk(void) {
     }
 }
 
-static void run_steps(int frames) {
-    static cs_trail trail;
-    static cs_pace pace;
-    cs_camera camera;
-    cs_shot shot;
-    cs_camera_init(&camera, "main");
-    cs_camera_shot(&camera, 0, &shot);
-    for (int i = 0; i < frames; i++) {
-        const camsync_player *player = &walk[i % LAP];
-        cs_sighting seen = {.bone = cs_vec_from(player->bones[CAMSYNC_BONE_HEAD]),
-                            .facing = cs_wrap(player->facing)};
-        cs_pace_set(&pace, &shot.now, DT);
-        cs_trail_step(&trail, &seen, &shot.now, &pace, false);
-        cs_view view;
-        view.pivot = cs_trail_point(&trail, &shot.now);
-        cs_orbit(&view, &shot.now, cs_trail_facing(&trail), (cs_swing){0, 0, 0});
-        cs_view_pose(&view, 16 / 9.0, &pose);
-    }
-}
-
 static void run(camsync_client *client, int frames) {
-    if (!client)
-        run_steps(frames);
-    for (int i = 0; client && i < frames; i++) {
+    for (int i = 0; i < frames; i++) {
         camsync_put_player(client, &walk[i % LAP]);
         camsync_update(client, DT);
         camsync_solve(client, NULL, 16 / 9.0, &pose);
@@ -74,14 +47,13 @@ int main(int count, char **arguments) {
     REQUIRE(count == 2 || count == 3);
     int frames = bench_integer(arguments[1]);
     make_walk();
-    bool steps = count == 3 && strcmp(arguments[2], "steps") == 0;
-    camsync_client *client = steps ? NULL : open_client(arguments[2]);
+    camsync_client *client = open_client(arguments[2]);
     run(client, WARM_FRAMES);
     double start = bench_clock(CLOCK_PROCESS_CPUTIME_ID);
     run(client, frames);
     double seconds = bench_clock(CLOCK_PROCESS_CPUTIME_ID) - start;
     const double *head = walk[(frames - 1) % LAP].bones[CAMSYNC_BONE_HEAD];
-    REQUIRE(steps || pose.flags & CAMSYNC_POSE_READY);
+    REQUIRE(pose.flags & CAMSYNC_POSE_READY);
     printf("{\"seconds\":%g,\"lag\":%g}\n", seconds,
            hypot(pose.pivot[0] - head[0], pose.pivot[2] - head[2]));
     camsync_close(client);
