@@ -38,4 +38,4 @@ set_target_properties(cs_gltf PROPERTIES COMPILE_OPTIONS "${gltf_options}" CXX_S
 target_include_directories(cs_gltf PRIVATE ${PROJECT_SOURCE_DIR}/client/include)
 target_link_libraries(cs_gltf PRIVATE cs_proto PkgConfig::TINYGLTF stdc++)
 target_link_libraries(cs_level_import PRIVATE cs_gltf)
-target_compile_definitions(cs_level_import PRIVATE CS_HAVE_TINYGLTF)
+target_compile_definitions(cs_level_import PUBLIC CS_HAVE_TINYGLTF)

@@ -2,8 +2,8 @@ if(NOT CAMSYNC_PROGRAMS)
   return()
 endif()
 
-add_library(fuzz_targets STATIC targets.c world.c to_daemon.c to_client.c stored.c typed.c)
-target_link_libraries(fuzz_targets PUBLIC cs_hub cs_formats camsync_static PkgConfig::CMOCKA)
+add_library(fuzz_targets STATIC targets.c world.c to_daemon.c to_client.c stored.c typed.c levels.c)
+target_link_libraries(fuzz_targets PUBLIC cs_hub cs_formats cs_level_load PkgConfig::CMOCKA)
 
 camsync_tests(fuzz_targets)
 target_link_options(fuzz_sweeps PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

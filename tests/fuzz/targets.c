@@ -4,9 +4,19 @@
 #include <math.h>
 #include <string.h>
 
-const fuzz_target *const fuzz_targets[] = {&fuzz_to_daemon, &fuzz_to_client, &fuzz_snapshot,
-                                           &fuzz_log,       &fuzz_token,     &fuzz_cues,
-                                           &fuzz_track,     &fuzz_bvh,       NULL};
+const fuzz_target *const fuzz_targets[] = {&fuzz_to_daemon,
+                                           &fuzz_to_client,
+                                           &fuzz_snapshot,
+                                           &fuzz_log,
+                                           &fuzz_token,
+                                           &fuzz_cues,
+                                           &fuzz_track,
+                                           &fuzz_bvh,
+                                           &fuzz_obj,
+#ifdef CS_HAVE_TINYGLTF
+                                           &fuzz_gltf,
+#endif
+                                           NULL};
 
 static void check_pose(camsync_client *client, const char *camera) {
     camsync_pose pose;

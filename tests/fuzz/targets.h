@@ -18,7 +18,7 @@ typedef struct fuzz_target {
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
 extern const fuzz_target fuzz_to_daemon, fuzz_to_client, fuzz_snapshot, fuzz_log, fuzz_token,
-    fuzz_cues, fuzz_track, fuzz_bvh;
+    fuzz_cues, fuzz_track, fuzz_bvh, fuzz_obj, fuzz_gltf;
 
 #define promise(condition)                                                                         \
     ((condition)                                                                                   \
