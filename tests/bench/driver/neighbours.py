@@ -5,8 +5,9 @@ import re
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
 from contenders import Session, key, server_command
@@ -34,16 +35,18 @@ class Daemon:
 
 
 def fill_room(plan: Plan, daemon: Daemon) -> None:
-    """To its limits: 256 cameras, and 256 rails of 256 points."""
-    count = plan.size(256, 8)
+    """To its limits: 256 cameras, 64 rails of 256 points, and 1,024 such rails scheduled."""
     points = [[1000 * i, i * 37 % 101, -999 * i] for i in range(256)]
-    cues = [cue for i in range(count) for cue in (
-        {"t": 0, "rail": f"rail{i}", "points": points},
-        {"t": 0, "camera": f"camera{i}", "set": {"group": list(range(32)), "yaw": i}})]
-    with tempfile.NamedTemporaryFile("w") as sheet:
-        print("\n".join(map(json.dumps, cues)), file=sheet, flush=True)
-        run([BUILD / "bin/camsync", "replay", sheet.name, "--speed", "max", "--room", "busy",
-             "--server", f"127.0.0.1:{daemon.port}", "--token", daemon.token])
+    cues: list[object] = [{"camera": f"camera{i}", "set": {"group": list(range(32))}}
+                          for i in range(plan.size(256, 8))]
+    cues += [{"rail": f"rail{i}", "points": points} for i in range(plan.size(64, 2))]
+    cues += [{"in": 600, "rail": "rail0", "points": points}] * plan.size(1024, 8)
+    for cue in cues:
+        with closing(HTTPConnection("127.0.0.1", daemon.http_port)) as connection:
+            connection.request("POST", "/api/rooms/busy/cues", json.dumps(cue), {
+                "Authorization": f"Bearer {daemon.token}", "Content-Type": "application/json"})
+            if (response := connection.getresponse()).status != 200:
+                raise Failure(f"the daemon refused a cue: {response.read().decode()}")
 
 
 @contextmanager
