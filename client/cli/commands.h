@@ -14,6 +14,13 @@ int cs_command_reset(const cs_options *options);
 int cs_command_rail(const cs_options *options);
 int cs_command_roster(const cs_options *options);
 int cs_command_break(const cs_options *options);
+int cs_command_rewind(const cs_options *options);
+int cs_command_live(const cs_options *options);
+int cs_command_key(const cs_options *options);
+
+int cs_command_save(const cs_options *options);
+int cs_command_load(const cs_options *options);
+int cs_command_retarget(const cs_options *options);
 
 int cs_command_get(const cs_options *options);
 int cs_command_watch(const cs_options *options);

@@ -1,4 +1,6 @@
 #include "client/cli/input.h"
+
+#include "client/cli/lookalike.h"
 #include "proto/utf16.h"
 
 #include <errno.h>
@@ -105,26 +107,27 @@ static int open_log(cs_recording *recording) {
                                                         : CS_DONE;
 }
 
-int cs_recording_read(cs_recording *recording, const char *path) {
-    *recording = (cs_recording){.path = path, .file = open_input(path)};
+int cs_recording_read(cs_recording *recording, const char *path, int32_t axes) {
+    *recording = (cs_recording){.path = path, .file = open_input(path), .cues.axes = axes};
     if (recording->file < 0)
         return cannot_read(path);
     int status = is_log_file(recording) ? CS_DONE : load(recording);
     return status || recording->sheet.data ? status : open_log(recording);
 }
 
-int cs_recording_compile(cs_recording *recording, const cs_room *base) {
+int cs_recording_compile(cs_recording *recording, cs_sheet_base *base) {
     cs_fault fault;
+    cs_warn_of_lookalikes(&recording->cues, recording->path, base->room);
     int failed = cs_sheet_write(&recording->cues, base, &recording->memory, &fault);
     cs_sheet_free(&recording->cues);
     cs_buffer_free(&recording->sheet);
     return failed ? cs_input_fault(recording->path, &fault) : open_log(recording);
 }
 
-int cs_recording_open(cs_recording *recording, const char *path) {
-    int status = cs_recording_read(recording, path);
-    return status || !recording->sheet.data ? status
-                                            : cs_recording_compile(recording, &(cs_room){0});
+int cs_recording_open(cs_recording *recording, const char *path, int32_t axes) {
+    int status = cs_recording_read(recording, path, axes);
+    cs_sheet_base empty = {.room = &(cs_room){0}};
+    return status || !recording->sheet.data ? status : cs_recording_compile(recording, &empty);
 }
 
 void cs_recording_close(cs_recording *recording) {

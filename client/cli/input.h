@@ -24,10 +24,11 @@ typedef struct cs_recording {
 } cs_recording;
 
 /* Close it whether or not opening succeeds. */
-int cs_recording_open(cs_recording *recording, const char *path);
-/* Opening in two steps. The second is for a sheet, whose cues are laid over `base`. */
-int cs_recording_read(cs_recording *recording, const char *path);
-int cs_recording_compile(cs_recording *recording, const cs_room *base);
+int cs_recording_open(cs_recording *recording, const char *path, int32_t axes);
+/* Opening in two steps. The second is for a sheet, whose positions are in `axes` and whose cues are
+ * laid over `base`. */
+int cs_recording_read(cs_recording *recording, const char *path, int32_t axes);
+int cs_recording_compile(cs_recording *recording, cs_sheet_base *base);
 void cs_recording_close(cs_recording *recording);
 
 /* Says what is wrong with the log. */

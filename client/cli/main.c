@@ -8,89 +8,125 @@
 enum { MANY = 1 << 20 };
 
 #define CHANGE (CS_OPTS_LIVE | CS_OPT(IN))
+#define AXES CS_OPT(AXES)
+
+/* What a person wants to do. --help lists the commands under these. */
+typedef enum { DIRECT, MATCH, REHEARSE, WATCH, ADMINISTER, PURPOSE_COUNT } purpose;
+static const char *const purposes[PURPOSE_COUNT] = {
+    "Direct the cameras", "Show a match", "Rehearse a show", "Watch and review", "Run a room"};
 
 /* clang-format off */
 static const struct command {
+    purpose purpose;
     const char *name, *arguments;
     size_t fewest, most; /* arguments */
     uint64_t options;
     int (*run)(const cs_options *options);
     const char *summary, *examples;
 } commands[] = {
-    {"set", "CAMERA NAME=VALUE...", 1, MANY, CHANGE | CS_OPTS_BLEND | CS_OPT(TURNS), cs_command_set,
-     "Change or make a camera; `camsync params` lists the names",
-     "  camsync set main target=1 bone=chest distance=3\n"
+    {DIRECT, "set", "CAMERA NAME=VALUE...", 1, MANY, CHANGE | CS_OPTS_BLEND | CS_OPT(TURNS) | AXES, cs_command_set,
+     "Make or change a camera",
+     "  camsync set main target=1 bone=chest distance=3      `camsync params` lists the names\n"
      "  camsync set main yaw=90 --blend 1.5 --ease linear\n"
-     "  camsync set wide mode=turret anchor=0,4,10 --in 5\n"},
-    {"copy", "FROM TO", 2, 2, CHANGE | CS_OPTS_BLEND, cs_command_copy,
-     "Give the camera TO every setting of FROM, making it if need be",
-     "  camsync copy main preset-1\n"
-     "  camsync copy preset-1 main --blend 2\n"},
-    {"take", "CAMERA", 1, 1, CHANGE | CS_OPTS_BLEND, cs_command_take,
+     "  camsync set wide mode=turret anchor=512,-64,200 --axes source --in 5\n"},
+    {DIRECT, "take", "CAMERA", 1, 1, CHANGE | CS_OPTS_BLEND, cs_command_take,
      "Put a camera on air",
      "  camsync take wide\n"
      "  camsync take main --blend 1\n"},
-    {"remove", "CAMERA", 1, 1, CHANGE, cs_command_remove,
+    {DIRECT, "copy", "FROM TO", 2, 2, CHANGE | CS_OPTS_BLEND, cs_command_copy,
+     "Give one camera every setting of another",
+     "  camsync copy main preset-1\n"
+     "  camsync copy preset-1 main --blend 2\n"},
+    {DIRECT, "remove", "CAMERA", 1, 1, CHANGE, cs_command_remove,
      "Remove a camera",
      "  camsync remove wide\n"},
-    {"rail", "NAME X,Y,Z...", 1, MANY, CHANGE | CS_OPT(LOOP) | CS_OPT(REMOVE), cs_command_rail,
+    {DIRECT, "rail", "NAME X,Y,Z...", 1, MANY, CHANGE | CS_OPT(LOOP) | CS_OPT(STRAIGHT) | CS_OPT(REMOVE) | AXES, cs_command_rail,
      "Lay a rail through 2 to 256 points, or remove it",
      "  camsync rail front -4,1,5 0,1,6 4,1,5\n"
      "  camsync set main mode=rail rail=front rail_speed=0.5\n"
      "  camsync rail front --remove\n"},
-    {"roster", "ID=NAME...", 1, MANY, CS_OPTS_LIVE, cs_command_roster,
-     "Name players, so that `set` can choose them by name; ID= takes one off",
-     "  camsync roster 1=Ada 2=Grace\n"
-     "  camsync set main target=Grace\n"
-     "  camsync roster 2=\n"},
-    {"mark", "NAME", 1, 1, CHANGE, cs_command_mark,
-     "Name this moment in the log",
-     "  camsync mark kick-off\n"},
-    {"cancel", "REV", 1, 1, CS_OPTS_LIVE, cs_command_cancel,
+    {DIRECT, "key", "RAIL", 1, 1, CS_OPTS_LIVE | (CS_OPTS_SHOT & ~CS_OPT(FPS)) | CS_OPT(AT) | CS_OPT(STRAIGHT), cs_command_key,
+     "Add a camera's present pose to a rail, to build a move",
+     "  camsync key swoop --camera wide\n"
+     "  camsync key swoop --camera close --at 4 --feed\n"
+     "  camsync set main mode=rail rail=swoop rail_at=0 rail_speed=1\n"},
+    {DIRECT, "cancel", "REV", 1, 1, CS_OPTS_LIVE, cs_command_cancel,
      "Withdraw a change that was scheduled with --in",
      "  camsync take wide --in 60      prints {\"rev\":12,\"t\":75.5}\n"
      "  camsync cancel 12\n"},
-    {"break", "CAMERA", 1, 1, CS_OPTS_LIVE, cs_command_break,
-     "End someone's hold on a camera",
-     "  camsync break handheld\n"},
-    {"reset", "", 0, 0, CS_OPTS_LIVE, cs_command_reset,
-     "Archive the room's log and start it afresh",
-     "  camsync reset --room match-12\n"},
-    {"get", "", 0, 0, CS_OPTS_LIVE, cs_command_get,
+    {DIRECT, "params", "", 0, 0, 0, cs_command_params,
+     "List the parameters of a camera",
+     "  camsync params | grep crane\n"},
+
+    {MATCH, "mark", "NAME [PLAYER]...", 1, MANY, CHANGE, cs_command_mark,
+     "Name this moment, and whom it is about",
+     "  camsync mark kick-off\n"
+     "  camsync mark goal Ada\n"},
+    {MATCH, "rewind", "--from GAME_TIME|MARK|-SECONDS", 0, 0, CHANGE | CS_OPT(FROM) | CS_OPT(BEFORE) | CS_OPT(FOR) | CS_OPT(SPEED), cs_command_rewind,
+     "Start an instant replay on every screen",
+     "  camsync rewind --from -5 --for 4 --speed 0.5      4 game seconds, at half speed\n"
+     "  camsync rewind --from goal --before 3 --for 5\n"
+     "  camsync rewind --from 122.5 --speed 0             a freeze, until `camsync live`\n"},
+    {MATCH, "live", "", 0, 0, CHANGE, cs_command_live,
+     "End an instant replay",
+     "  camsync live\n"},
+    {MATCH, "roster", "ID=NAME...", 1, MANY, CS_OPTS_LIVE, cs_command_roster,
+     "Name players, so that commands can choose them by name",
+     "  camsync roster 1=Ada 2=Grace\n"
+     "  camsync set main target=Grace\n"
+     "  camsync roster 2=      takes a player off\n"},
+
+    {REHEARSE, "replay", "FILE", 1, 1, CS_OPTS_LIVE | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(SPEED) | AXES, cs_command_replay,
+     "Play a cue sheet or a log into the room, from now",
+     "  camsync replay cues.jsonl\n"
+     "  camsync replay cues.jsonl --from verse --to chorus\n"
+     "  camsync replay cues.jsonl --speed max      sends it all at once\n"},
+    {REHEARSE, "save", "", 0, 0, CS_OPTS_LIVE | AXES, cs_command_save,
+     "Print the cameras and rails, with players by name",
+     "  camsync save > setup.jsonl\n"},
+    {REHEARSE, "load", "FILE [NAME=PLAYER]...", 1, MANY, CS_OPTS_LIVE | AXES, cs_command_load,
+     "Set up what `save` printed, in any room",
+     "  camsync load setup.jsonl --room friday\n"
+     "  camsync load setup.jsonl Ada=Grace      Grace has Ada's part tonight\n"},
+    {REHEARSE, "retarget", "FROM TO", 2, 2, CS_OPTS_LIVE | CS_OPTS_BLEND, cs_command_retarget,
+     "Point every camera from one player to another, for an understudy",
+     "  camsync retarget Ada Grace --blend 1\n"},
+
+    {WATCH, "get", "", 0, 0, CS_OPTS_LIVE | AXES, cs_command_get,
      "Print the room as one JSON object",
      "  camsync get | jq .cameras.main.yaw\n"},
-    {"watch", "", 0, 0, CS_OPTS_LIVE | CS_OPT(FOR), cs_command_watch,
+    {WATCH, "watch", "", 0, 0, CS_OPTS_LIVE | CS_OPT(FOR) | AXES, cs_command_watch,
      "Print the room as cues, then each change as it arrives",
      "  camsync watch\n"
      "  camsync watch --for 60 > minute.jsonl\n"},
-    {"follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_SHOT | CS_OPTS_TRACKING | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
-     "Print poses in real time, as a viewer with no screen",
-     "  camsync follow --for 10 --fps 30 --player 1=walk.bvh\n"
-     "  camsync follow --camera wide --delay 30 --track match.jsonl\n"
+    {WATCH, "follow", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_SHOT | CS_OPTS_TRACKING | CS_OPT(FOR) | CS_OPT(DELAY), cs_command_follow,
+     "Print poses in real time, or send them to studio software",
+     "  camsync follow --for 10 --fps 30 --player 1=walk.bvh --loop\n"
+     "  camsync follow --camera wide --feed\n"
      "  camsync follow --freed 127.0.0.1:40000 --fps 50 > /dev/null\n"},
-    {"rooms", "", 0, 0, CS_OPTS_LIVE, cs_command_rooms,
-     "List the rooms in use and their viewers, one JSON object a line",
-     "  camsync rooms\n"
-     "  camsync rooms --token \"$TOKEN\"      with one from `camsync token --all-rooms`\n"},
-    {"solve", "FILE", 1, 1, CS_OPTS_SHOT | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT) | CS_OPT(SCENE) | CS_OPT(REPORT) | CS_OPT(JSON), cs_command_solve,
-     "Print the poses of a log or cue sheet, with no daemon",
+    {WATCH, "solve", "FILE", 1, 1, CS_OPTS_SHOT | CS_OPT(FROM) | CS_OPT(TO) | CS_OPT(FORMAT) | CS_OPT(SCENE) | CS_OPT(REPORT) | CS_OPT(JSON), cs_command_solve,
+     "Print, export or score the shots of a cue sheet or a log",
      "  camsync solve cues.jsonl --to 10 --player 1=walk.bvh\n"
-     "  camsync solve camsync-data/default.camlog --from 60 --to 90 --track match.jsonl\n"
-     "  camsync solve cues.jsonl --track match.jsonl --fps 24 --format gltf > shot.gltf\n"},
-    {"log", "FILE", 1, 1, 0, cs_command_log,
+     "  camsync solve cues.jsonl --track match.jsonl --level arena.obj --report\n"
+     "  camsync solve camsync-data/default.camlog --feed --format gltf --scene > shot.gltf\n"},
+    {WATCH, "log", "FILE", 1, 1, AXES, cs_command_log,
      "Print a log's changes as a cue sheet",
      "  camsync log camsync-data/default.camlog > cues.jsonl\n"},
-    {"replay", "FILE", 1, 1, CS_OPTS_LIVE | CS_OPT(FROM) | CS_OPT(SPEED), cs_command_replay,
-     "Play a log or cue sheet into a live room, from now",
-     "  camsync replay cues.jsonl\n"
-     "  camsync replay camsync-data/final.camlog --room highlights --from 600 --speed 0.5\n"},
-    {"params", "", 0, 0, 0, cs_command_params,
-     "List the parameters of a camera",
-     "  camsync params | grep crane\n"},
-    {"keygen", "", 0, 0, 0, cs_command_keygen,
+
+    {ADMINISTER, "rooms", "", 0, 0, CS_OPTS_LIVE, cs_command_rooms,
+     "List the rooms in use and their viewers",
+     "  camsync rooms\n"
+     "  camsync rooms --token \"$TOKEN\"      with one from `camsync token --all-rooms`\n"},
+    {ADMINISTER, "break", "CAMERA", 1, 1, CS_OPTS_LIVE, cs_command_break,
+     "End someone's hold on a camera",
+     "  camsync break handheld\n"},
+    {ADMINISTER, "reset", "", 0, 0, CS_OPTS_LIVE, cs_command_reset,
+     "Archive the room's log and start it afresh",
+     "  camsync reset --room match-12\n"},
+    {ADMINISTER, "keygen", "", 0, 0, 0, cs_command_keygen,
      "Print a new key for camsyncd --key",
      "  (umask 077; camsync keygen > camsync.key)\n"},
-    {"token", "--key FILE --room R --role ROLE", 0, 0,
+    {ADMINISTER, "token", "--key FILE --room R --role ROLE", 0, 0,
      CS_OPT(KEY) | CS_OPT(ROOM) | CS_OPT(ALL_ROOMS) |
      CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY),
      cs_command_token,
@@ -105,18 +141,22 @@ enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static void print_overview(FILE *out) {
     fputs("Usage: camsync COMMAND [ARGUMENT]... [OPTION]...\n\n"
-          "Directs, watches and replays the cameras of a camsyncd room.\n\nCommands:\n",
+          "Directs, watches and replays the cameras of a camsyncd room.\n\n"
+          "With camsyncd running:\n"
+          "  camsync set main target=1 distance=3\n"
+          "  camsync set main yaw=90 --blend 2\n"
+          "  camsync follow --for 2\n",
           out);
-    for (const struct command *c = commands; c < commands + COMMAND_COUNT; c++)
-        fprintf(out, "  %-8s %s\n", c->name, c->summary);
-    fputs(
-        "\nExample, with camsyncd running:\n"
-        "  camsync set main target=1 distance=3\n"
-        "  camsync set main yaw=90 --blend 2\n"
-        "  camsync follow --for 2\n\n"
-        "`camsync COMMAND --help` has its options and examples; `camsync --version` the version.\n"
-        "Exit status: 0 done, 1 failed or refused by the daemon, 2 bad usage or bad input.\n",
-        out);
+    for (purpose p = 0; p < PURPOSE_COUNT; p++) {
+        fprintf(out, "\n%s:\n", purposes[p]);
+        for (const struct command *c = commands; c < commands + COMMAND_COUNT; c++)
+            if (c->purpose == p)
+                fprintf(out, "  %-9s %s\n", c->name, c->summary);
+    }
+    fputs("\n`camsync COMMAND --help` has its options and examples; `camsync --version` the "
+          "version.\n"
+          "Exit status: 0 done, 1 failed or refused by the daemon, 2 bad usage or bad input.\n",
+          out);
 }
 
 static int print_help(const struct command *command) {

@@ -7,7 +7,7 @@
 
 enum { USAGE_WIDTH = 24 }; /* columns */
 
-typedef enum { FLAG, NUMBER, WHOLE, RATIO, CHOICE, TEXT, LIST } option_kind;
+typedef enum { FLAG, NUMBER, WHOLE, RATIO, MOMENT, CHOICE, TEXT, LIST } option_kind;
 
 static const struct option {
     size_t offset;
@@ -42,6 +42,23 @@ static int read_number(const struct option *option, const char *text, double *nu
     return cs_complain(CS_BAD_INPUT, "--%s must be a %snumber from %.10g to %.10g, not \"%s\"",
                        option->spelling, option->kind == WHOLE ? "whole " : "", option->low,
                        option->high, text);
+}
+
+bool cs_parse_numbers(const char *text, double *numbers, size_t count) {
+    char copy[256], *rest = copy;
+    if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!rest || !cs_parse_number(strsep(&rest, ","), &numbers[i]))
+            return false;
+    return !rest;
+}
+
+/* What is not a number is the name of a mark. */
+static int read_moment(const struct option *option, const char *text, cs_moment *moment) {
+    double number;
+    *moment = (cs_moment){.mark = cs_parse_number(text, &number) ? NULL : text};
+    return moment->mark ? CS_DONE : read_number(option, text, &moment->seconds);
 }
 
 static int read_ratio(const struct option *option, const char *text, double *ratio) {
@@ -81,6 +98,8 @@ static int read_value(cs_options *options, const struct option *option, const ch
     case TEXT:
         *(const char **)field = text;
         return CS_DONE;
+    case MOMENT:
+        return read_moment(option, text, field);
     case RATIO:
         return read_ratio(option, text, field);
     case CHOICE:

@@ -31,7 +31,14 @@ typedef struct cs_words {
     const char **word;
 } cs_words;
 
+/* A time, or the name of a mark. */
+typedef struct cs_moment {
+    double seconds;
+    const char *mark; /* NULL for a time */
+} cs_moment;
+
 typedef bool cs_option_FLAG;
+typedef cs_moment cs_option_MOMENT;
 typedef double cs_option_NUMBER, cs_option_WHOLE, cs_option_RATIO;
 typedef int cs_option_CHOICE; /* the index of the word */
 typedef const char *cs_option_TEXT;
@@ -54,5 +61,8 @@ void cs_options_free(cs_options *options);
 /* Complains of an option that was given but is not `allowed`. */
 int cs_options_check(const cs_options *options, uint64_t allowed);
 void cs_options_print_help(uint64_t shown);
+
+/* Exactly `count` numbers with commas between them. */
+bool cs_parse_numbers(const char *text, double *numbers, size_t count);
 
 #endif

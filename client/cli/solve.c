@@ -2,6 +2,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/output.h"
 #include "client/cli/report.h"
+#include "client/cli/span.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,6 +15,7 @@ typedef struct solver {
     cs_playhead playhead;
     cs_output output;
     cs_scorer scorer;
+    cs_span span;
     double start; /* where following begins, at or before --from */
 } solver;
 
@@ -55,9 +57,9 @@ static void warn_of_missing_rails(const cs_room *room) {
 }
 
 /* The time of the first frame that is not before `time_us`. */
-static double frame_showing(const cs_options *options, int64_t time_us) {
-    double seconds = (double)time_us / CS_SECOND - options->from;
-    return options->from + ceil((seconds - 5e-7) * options->fps) / options->fps;
+static double frame_showing(const solver *s, int64_t time_us) {
+    double seconds = (double)time_us / CS_SECOND - s->span.from;
+    return s->span.from + ceil((seconds - 5e-7) * s->options->fps) / s->options->fps;
 }
 
 /* The room time at which the last track or clip ends. `room` is at the end of its log. */
@@ -72,21 +74,21 @@ static double players_end(const solver *s, const cs_room *room) {
 
 /* Reads the part of the log that is to be solved, so that a fault in it stops all output. Without
  * --to, it finds the end. */
-static int survey(solver *s, cs_room *room, double *to) {
+static int survey(solver *s, cs_room *room) {
     const cs_options *options = s->options;
     cs_log *log = &s->recording.log;
     cs_error error;
     bool bounded = options->given & CS_OPT(TO);
-    s->start = cs_playhead_start_for(options, &s->world, options->from);
+    s->start = cs_playhead_start_for(options, &s->world, s->span.from);
     if (cs_log_seek(log, llround(s->start * CS_SECOND), room, &error))
         return cs_recording_fault(&s->recording, &error);
     bool seen = !options->camera || cs_room_camera(room, options->camera);
-    if (cs_log_play(log, bounded ? llround(options->to * CS_SECOND) : CS_TIME_MAX, room, &error))
+    if (cs_log_play(log, bounded ? llround(s->span.to * CS_SECOND) : CS_TIME_MAX, room, &error))
         return cs_recording_fault(&s->recording, &error);
     cs_recording_warn_if_torn(&s->recording);
     warn_of_missing_rails(room);
-    double end = fmax(frame_showing(options, cs_room_end_us(room)), players_end(s, room));
-    *to = bounded ? options->to : fmax(end, options->from);
+    double end = fmax(frame_showing(s, cs_room_end_us(room)), players_end(s, room));
+    s->span.to = bounded ? s->span.to : fmax(end, s->span.from);
     int found = seen || cs_room_camera(room, options->camera)
                     ? 1
                     : find_camera(log, options->camera, room, &error);
@@ -95,8 +97,8 @@ static int survey(solver *s, cs_room *room, double *to) {
                      : no_such_camera(s, room);
 }
 
-static int solve_frames(solver *s, double to) {
-    double from = s->options->from, fps = s->options->fps;
+static int solve_frames(solver *s) {
+    double from = s->span.from, to = s->span.to, fps = s->options->fps;
     /* The slack keeps a last frame that falls on `to` but for rounding. */
     int64_t last = (int64_t)floor((to - from + 5e-7) * fps);
     int status = cs_playhead_open(&s->playhead, s->options, &s->world, &s->recording, s->start);
@@ -125,32 +127,31 @@ static void summarise(const cs_output *output) {
 }
 
 static int check_options(const cs_options *options) {
-    if (options->given & CS_OPT(TO) && options->to < options->from)
-        return cs_complain(CS_BAD_INPUT, "--to %g is before --from %g", options->to, options->from);
     if (options->json && !options->report)
         return cs_complain(CS_BAD_INPUT, "--json needs --report; poses are JSON Lines already");
     if (options->report && options->format != CS_FORMAT_JSONL)
         return cs_complain(CS_BAD_INPUT, "--report prints a table or JSON, and exports nothing");
-    return CS_DONE;
+    return cs_span_check(options);
 }
 
 int cs_command_solve(const cs_options *options) {
     solver s = {.options = options};
     cs_room room = {0};
-    double to = 0;
     if (check_options(options))
         return CS_BAD_INPUT;
-    int status = cs_recording_open(&s.recording, options->arguments.word[0]);
+    int status = cs_recording_open(&s.recording, options->arguments.word[0], options->axes);
+    if (!status)
+        status = cs_span_find(options, &s.recording, &s.span);
     if (!status)
         status = cs_output_open(&s.output, options);
     if (!status)
         status = cs_world_open(&s.world, options);
     if (!status)
-        status = survey(&s, &room, &to);
+        status = survey(&s, &room);
     if (!status)
-        status = solve_frames(&s, to);
+        status = solve_frames(&s);
     if (!status && options->report)
-        status = cs_report(&s.playhead, &s.scorer, options->from, to);
+        status = cs_report(&s.playhead, &s.scorer, s.span.from, s.span.to);
     status = cs_output_close(&s.output, status);
     cs_flush();
     if (!status && !cs_stopping())

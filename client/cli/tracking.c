@@ -11,16 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-bool cs_parse_numbers(const char *text, double *numbers, size_t count) {
-    char copy[256], *rest = copy;
-    if (snprintf(copy, sizeof copy, "%s", text) >= (int)sizeof copy)
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!rest || !cs_parse_number(strsep(&rest, ","), &numbers[i]))
-            return false;
-    return !rest;
-}
-
 uint8_t *cs_put_big(uint8_t *at, uint32_t value, int size) {
     while (size--)
         *at++ = (uint8_t)(value >> 8 * size);

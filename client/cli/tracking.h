@@ -30,8 +30,6 @@ cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose_
 /* A failure is a warning: a show goes on when a cable comes back. */
 void cs_tracking_send(cs_tracking *tracking, const void *datagram, size_t size);
 
-/* Exactly `count` numbers with commas between them. */
-bool cs_parse_numbers(const char *text, double *numbers, size_t count);
 /* Big-endian; returns the byte after. */
 uint8_t *cs_put_big(uint8_t *at, uint32_t value, int size);
 

@@ -16,7 +16,7 @@ int cs_command_get(const cs_options *options) {
     if (!status)
         status = cs_connection_room(&connection, &room, &time_us);
     if (!status) {
-        cs_json_print_room(&room, options->room, time_us, 0, &text);
+        cs_json_print_room(&room, options->room, time_us, options->axes, &text);
         status = cs_print(&text);
     }
     cs_connection_close(&connection);
@@ -29,6 +29,7 @@ typedef struct watcher {
     cs_connection connection;
     cs_room room; /* as printed so far */
     uint64_t epoch;
+    int32_t axes;
     cs_buffer text;
     cs_record record;
 } watcher;
@@ -45,14 +46,16 @@ static void print_removals(watcher *w, const cs_room *now) {
     const cs_room *old = &w->room;
     for (size_t i = 0; i < old->camera_count; i++)
         if (!cs_room_camera(now, old->cameras[i]->name))
-            cs_json_print_cue(made_up(w, CS_REMOVE, old->cameras[i]->name, now), true, 0, &w->text);
+            cs_json_print_cue(made_up(w, CS_REMOVE, old->cameras[i]->name, now), true, w->axes,
+                              &w->text);
     for (size_t i = 0; i < old->rail_count; i++)
         if (!cs_room_rail(now, old->rails[i]->name))
-            cs_json_print_cue(made_up(w, CS_POINTS, old->rails[i]->name, now), true, 0, &w->text);
+            cs_json_print_cue(made_up(w, CS_POINTS, old->rails[i]->name, now), true, w->axes,
+                              &w->text);
     for (size_t i = 0; i < old->roster_count; i++)
         if (cs_room_roster_index(now, old->roster[i].id) == now->roster_count) {
             made_up(w, CS_ROSTER, "", now)->id = old->roster[i].id;
-            cs_json_print_cue(&w->record, true, 0, &w->text);
+            cs_json_print_cue(&w->record, true, w->axes, &w->text);
         }
 }
 
@@ -70,9 +73,9 @@ static int print_after_gap(watcher *w, const cs_room *room, cs_error *error) {
     cs_restate_rebase(&now, time_us);
     for (size_t i = w->room.queue_first; i < w->room.queue_end; i++) {
         made_up(w, CS_CANCEL, "", &now)->id = w->room.queue[i].rev;
-        cs_json_print_cue(&w->record, true, 0, &w->text);
+        cs_json_print_cue(&w->record, true, w->axes, &w->text);
     }
-    cs_json_print_snapshot(&now, time_us, 0, &w->text);
+    cs_json_print_snapshot(&now, time_us, w->axes, &w->text);
     print_removals(w, &now);
     cs_room_free(&now);
     return CS_OK;
@@ -89,10 +92,10 @@ static int print_snapshot(watcher *w, cs_bytes bytes, cs_error *error) {
         return result;
     if (w->epoch != status->epoch && w->room.rev) {
         cs_room_free(&w->room);
-        cs_json_print_cue(made_up(w, CS_RESET, "", &w->room), false, 0, &w->text);
+        cs_json_print_cue(made_up(w, CS_RESET, "", &w->room), false, w->axes, &w->text);
     }
     if (!w->room.rev)
-        cs_json_print_snapshot(&room, llround(now * CS_SECOND), 0, &w->text);
+        cs_json_print_snapshot(&room, llround(now * CS_SECOND), w->axes, &w->text);
     else if (room.rev != w->room.rev)
         result = print_after_gap(w, &room, error);
     cs_room_free(&w->room);
@@ -104,7 +107,7 @@ static int print_snapshot(watcher *w, cs_bytes bytes, cs_error *error) {
 static int print_change(watcher *w, cs_bytes bytes, cs_error *error) {
     if (cs_room_push(&w->room, bytes, &w->record, error))
         return error->code;
-    cs_json_print_cue(&w->record, false, 0, &w->text);
+    cs_json_print_cue(&w->record, false, w->axes, &w->text);
     return cs_room_advance(&w->room, w->room.commit_us) ? cs_fail_memory(error) : CS_OK;
 }
 
@@ -122,7 +125,7 @@ static int print_arrivals(watcher *w) {
 }
 
 int cs_command_watch(const cs_options *options) {
-    watcher w = {0};
+    watcher w = {.axes = options->axes};
     int status = cs_connection_open(&w.connection, options, CAMSYNC_OPEN_RECORDS, 0);
     double end = cs_seconds() + options->duration;
     cs_catch_signals();

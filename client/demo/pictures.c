@@ -85,7 +85,7 @@ int cs_shot_draw(const cs_cast *cast, const char *sheet, const char *path) {
     const double shortest = 3, longest = 600; /* seconds */
     cs_recording recording;
     cs_viewer viewer = {.cast = cast, .fps = 60};
-    int status = cs_recording_open(&recording, sheet);
+    int status = cs_recording_open(&recording, sheet, CAMSYNC_AXES_GLTF);
     if (!status)
         status = cs_viewer_open(&viewer, (camsync_config){.log = recording.file < 0 ? NULL : sheet,
                                                           .log_data = recording.bytes.data,

@@ -113,12 +113,31 @@ bool cs_motion_sample_at(const cs_motion *motion, uint64_t index, camsync_player
     return true;
 }
 
-static void move_toward(camsync_player *player, const camsync_player *goal, double share) {
+static void move_toward(camsync_player_ex *sample, const camsync_player_ex *next, double share) {
+    camsync_player *player = &sample->player;
+    const camsync_player *goal = &next->player;
     for (size_t bone = 0; bone < CS_BONE_COUNT; bone++)
         for (size_t i = 0; i < 3 && (player->bone_mask & goal->bone_mask) >> bone & 1; i++)
             player->bones[bone][i] += share * (goal->bones[bone][i] - player->bones[bone][i]);
     player->facing += share * cs_wrap_degrees(goal->facing - player->facing);
     player->height += share * (goal->height - player->height);
+    sample->aim_pitch += share * cs_wrap_degrees(next->aim_pitch - sample->aim_pitch);
+    sample->aim_roll += share * cs_wrap_degrees(next->aim_roll - sample->aim_roll);
+}
+
+bool cs_motion_resample(const cs_motion *motion, double time, camsync_player_ex *sample) {
+    camsync_player_ex goal;
+    camsync_player *player = &sample->player;
+    uint64_t next = cs_motion_count_until(motion, time);
+    if (next == 0 || !cs_motion_sample_at(motion, next - 1, sample) ||
+        player->flags & CAMSYNC_PLAYER_GONE)
+        return false;
+    if (time > player->time && cs_motion_sample_at(motion, next, &goal) &&
+        !(goal.player.flags & (CAMSYNC_PLAYER_WARP | CAMSYNC_PLAYER_GONE)))
+        move_toward(sample, &goal, (time - player->time) / (goal.player.time - player->time));
+    player->flags = CAMSYNC_PLAYER_TIMED;
+    player->time = time;
+    return true;
 }
 
 static bool warps_between(const cs_motion *motion, uint64_t first, uint64_t end) {
@@ -130,18 +149,12 @@ static bool warps_between(const cs_motion *motion, uint64_t first, uint64_t end)
 }
 
 bool cs_motion_at(const cs_motion *motion, double previous, double time, camsync_player *player) {
-    camsync_player_ex last, goal;
-    uint64_t next = cs_motion_count_until(motion, time);
-    if (next == 0 || !cs_motion_sample_at(motion, next - 1, &last) ||
-        last.player.flags & CAMSYNC_PLAYER_GONE)
+    camsync_player_ex sample;
+    if (!cs_motion_resample(motion, time, &sample))
         return false;
-    *player = last.player;
-    if (time > player->time && cs_motion_sample_at(motion, next, &goal) &&
-        !(goal.player.flags & (CAMSYNC_PLAYER_WARP | CAMSYNC_PLAYER_GONE)))
-        move_toward(player, &goal.player,
-                    (time - player->time) / (goal.player.time - player->time));
-    bool warped =
-        previous < time && warps_between(motion, cs_motion_count_until(motion, previous), next);
+    bool warped = previous < time && warps_between(motion, cs_motion_count_until(motion, previous),
+                                                   cs_motion_count_until(motion, time));
+    *player = sample.player;
     player->flags = warped ? CAMSYNC_PLAYER_WARP : 0;
     player->time = 0;
     return true;

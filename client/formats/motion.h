@@ -53,6 +53,9 @@ uint64_t cs_motion_count_until(const cs_motion *motion, double time);
 /* A sample, flagged as timed, and as a warp or a departure if it is one. False past the last. */
 bool cs_motion_sample_at(const cs_motion *motion, uint64_t index, camsync_player_ex *sample);
 
+/* A timed sample made for any time, from those on each side. False while the player is absent. */
+bool cs_motion_resample(const cs_motion *motion, double time, camsync_player_ex *sample);
+
 /* The player at `time`, or false while it is absent. It is flagged as a warp if there was one
  * after `previous`, the time of the frame before. */
 bool cs_motion_at(const cs_motion *motion, double previous, double time, camsync_player *player);

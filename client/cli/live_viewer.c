@@ -1,0 +1,46 @@
+#include "client/cli/live_viewer.h"
+
+#include <math.h>
+#include <time.h>
+
+int cs_live_viewer_open(cs_live_viewer *live, const cs_options *options, double delay) {
+    int status = cs_world_open(&live->world, options);
+    if (!status)
+        status = cs_connection_open(&live->connection, options, CAMSYNC_OPEN_RECORDS, delay);
+    if (!status)
+        cs_viewer_open(&live->viewer, options, &live->world, live->connection.client);
+    return status;
+}
+
+void cs_live_viewer_close(cs_live_viewer *live) {
+    cs_connection_close(&live->connection);
+    cs_viewer_close(&live->viewer);
+    cs_world_close(&live->world);
+    cs_room_free(&live->room);
+}
+
+/* The players are put for the play time that the update is about to reach. */
+static int step(cs_live_viewer *live) {
+    cs_connection *connection = &live->connection;
+    double now = cs_seconds(), time = connection->status.play_time + now - connection->updated;
+    camsync_step next = {0};
+    int status = cs_connection_room_at(connection, &live->room, llround(time * CS_SECOND));
+    if (!status)
+        status = cs_viewer_prepare(&live->viewer, &live->room, time, &next);
+    return status ? status : cs_connection_step(connection, now, next);
+}
+
+/* At a very low frame rate there are steps between frames too, to keep the link served. */
+int cs_live_viewer_frame(cs_live_viewer *live, double due, cs_pose_frame *frame) {
+    const double nap = 0.1;
+    int status = CS_DONE;
+    for (double left; !status && !cs_stopping() && (left = due - cs_seconds()) > 0;) {
+        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(left, nap) * 1e9)}, NULL);
+        if (left > nap)
+            status = step(live);
+    }
+    if (status || (status = step(live)))
+        return status;
+    frame->time = live->connection.status.play_time;
+    return cs_viewer_solve(&live->viewer, frame);
+}
