@@ -7,20 +7,24 @@ static const double NEAR = 0.1; /* metres */
 
 typedef struct outline {
     size_t count;
-    cs_vec corners[CS_CORNERS_MAX + PLANES]; /* in view space; a plane adds at most one */
+    cs_vec corners[CS_CORNERS_MAX + PLANES]; /* as the camera sees them; a plane adds at most one */
 } outline;
 
 cs_canvas cs_canvas_for(FILE *file, const camsync_pose *pose) {
-    return (cs_canvas){file, cs_vec_from(pose->position), cs_basis_of(pose->heading, pose->tilt),
+    cs_vec f = cs_vec_from(pose->forward), u = cs_vec_from(pose->up);
+    cs_vec right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    return (cs_canvas){file,
+                       cs_vec_from(pose->position),
+                       {.right = right, .up = u, .forward = f},
                        CS_CANVAS_HEIGHT / (2 * cs_lens_of(pose->fov))};
 }
 
-static cs_vec in_view(const cs_canvas *canvas, cs_vec point) {
+static cs_vec seen_by(const cs_canvas *canvas, cs_vec point) {
     return cs_seen_from(&canvas->basis, cs_sub(point, canvas->eye));
 }
 
 double cs_canvas_depth(const cs_canvas *canvas, cs_vec point) {
-    return in_view(canvas, point).z;
+    return seen_by(canvas, point).z;
 }
 
 /* Positive on the inner side of the near plane, or of one of the sides. These stand back by
@@ -74,7 +78,7 @@ static void put_points(const cs_canvas *canvas, const cs_vec *points, size_t cou
 }
 
 void cs_canvas_line(const cs_canvas *canvas, cs_vec from, cs_vec to) {
-    cs_vec ends[] = {in_view(canvas, from), in_view(canvas, to)};
+    cs_vec ends[] = {seen_by(canvas, from), seen_by(canvas, to)};
     if (clip_line(canvas, &ends[0], &ends[1], 0))
         put_points(canvas, ends, 2);
 }
@@ -90,7 +94,7 @@ static void put_stroke(const cs_canvas *canvas, const cs_vec *points, size_t cou
 
 void cs_canvas_rod(const cs_canvas *canvas, cs_vec from, cs_vec to, double radius,
                    const char *colour) {
-    cs_vec ends[] = {in_view(canvas, from), in_view(canvas, to)};
+    cs_vec ends[] = {seen_by(canvas, from), seen_by(canvas, to)};
     if (!clip_line(canvas, &ends[0], &ends[1], radius))
         return;
     fputs("<path d=\"", canvas->file);
@@ -101,7 +105,7 @@ void cs_canvas_rod(const cs_canvas *canvas, cs_vec from, cs_vec to, double radiu
 }
 
 void cs_canvas_sphere(const cs_canvas *canvas, cs_vec middle, double radius, const char *colour) {
-    cs_vec v = in_view(canvas, middle), same = v;
+    cs_vec v = seen_by(canvas, middle), same = v;
     if (clip_line(canvas, &v, &same, radius))
         fprintf(canvas->file, "<circle cx=\"%ld\" cy=\"%ld\" r=\"%.1f\" fill=\"%s\"/>",
                 across(canvas, v), down(canvas, v), radius * canvas->focal / v.z, colour);
@@ -112,7 +116,7 @@ void cs_canvas_polygon(const cs_canvas *canvas, const cs_vec *corners, size_t co
     assert(count <= CS_CORNERS_MAX);
     outline shape = {.count = count};
     for (size_t i = 0; i < count; i++)
-        shape.corners[i] = in_view(canvas, corners[i]);
+        shape.corners[i] = seen_by(canvas, corners[i]);
     for (int plane = 0; plane < PLANES; plane++)
         shape = clip_outline(canvas, &shape, plane, radius);
     if (shape.count < 3)

@@ -66,7 +66,7 @@ static cs_vec middle_of(const cs_cast *cast, size_t floor) {
     return (cs_vec){sum.x / count, isfinite(lowest) ? lowest - ankle : 0, sum.z / count};
 }
 
-/* The first take is at centre stage, and the others to its right and left in turn. */
+/* The first take is in the middle, and the others to its right and left in turn. */
 static void place_clips(cs_cast *cast) {
     int takes = 0;
     for (size_t i = 0; i < cast->people; i++) {

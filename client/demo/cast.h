@@ -1,4 +1,4 @@
-/* Who is on stage: the generated performers, or clips; and the ball, which comes last.
+/* Who is in the show: the generated performers, or clips; and the ball, which comes last.
  *
  * Across the demo, as in the CLI, a function that returns int gives an exit status, and has already
  * said why if it is not CS_DONE. */
@@ -15,7 +15,7 @@ typedef struct cs_actor {
     char name[CAMSYNC_NAME_SIZE];
     cs_clip clip;
     size_t floor; /* the first actor of its take */
-    cs_vec shift; /* from the clip's floor to the stage */
+    cs_vec shift; /* from the clip's floor to the demo's */
 } cs_actor;
 
 typedef struct cs_cast {

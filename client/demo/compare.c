@@ -23,7 +23,7 @@ static void widen(cs_gap *gap, const camsync_pose *pose, const camsync_pose *bef
     gap->frames++;
 }
 
-cs_gap cs_gap_by_frame(const cs_viewer *a, const cs_viewer *b) {
+cs_gap cs_gap_by_frame(const cs_demo_viewer *a, const cs_demo_viewer *b) {
     cs_gap gap = {0};
     for (size_t i = 0; i < cs_frame_count(a) && i < cs_frame_count(b); i++)
         widen(&gap, &cs_frames(a)[i], &cs_frames(b)[i], &cs_frames(b)[i], 0);
@@ -39,8 +39,8 @@ static bool cut_between(const cs_buffer *cues, double from, double to) {
     return false;
 }
 
-cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_buffer *cues,
-                      double from, double to) {
+cs_gap cs_gap_by_time(const cs_demo_viewer *sparse, const cs_demo_viewer *dense,
+                      const cs_buffer *cues, double from, double to) {
     cs_gap gap = {0};
     for (size_t i = 0; i < cs_frame_count(sparse); i++) {
         const camsync_pose *pose = &cs_frames(sparse)[i], *after = cs_frame_from(dense, pose->time);

@@ -12,11 +12,11 @@ typedef struct cs_gap {
 } cs_gap;
 
 /* Between two viewers that showed the very same play times. */
-cs_gap cs_gap_by_frame(const cs_viewer *a, const cs_viewer *b);
+cs_gap cs_gap_by_frame(const cs_demo_viewer *a, const cs_demo_viewer *b);
 
 /* Between the frames of `sparse` from `from` to before `to`, and `dense` interpolated to their
  * times. A frame is passed over where `dense` has a stall there, or one of `cues` is a cut. */
-cs_gap cs_gap_by_time(const cs_viewer *sparse, const cs_viewer *dense, const cs_buffer *cues,
-                      double from, double to);
+cs_gap cs_gap_by_time(const cs_demo_viewer *sparse, const cs_demo_viewer *dense,
+                      const cs_buffer *cues, double from, double to);
 
 #endif

@@ -24,7 +24,7 @@ static void drop_settings(void) {
     *kept = NULL;
 }
 
-/* In a session of its own, Ctrl-C passes it by, and it stops after its clients. */
+/* In a process group of its own, Ctrl-C passes it by, and it stops after its clients. */
 static void become_daemon(const char *data, bool console, int output) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     setsid();

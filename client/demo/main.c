@@ -1,5 +1,6 @@
 /* ./run demo: a show on a real daemon, measured and drawn. */
 #include "client/cli/terminal.h"
+#include "client/demo/scenery.h"
 #include "client/demo/show.h"
 
 #include <errno.h>
@@ -93,6 +94,10 @@ static int draw_sheets(const request *r, const cs_cast *cast) {
             return status;
         printf("Picture        %s\n", picture.text);
     }
+    path level = output(r, "scenery", "obj");
+    if (cs_scenery_write(level.text))
+        return CS_FAILED;
+    printf("Level          %s\n", level.text);
     return write_track(r, cast);
 }
 

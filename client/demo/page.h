@@ -14,6 +14,7 @@ typedef struct cs_page {
     FILE *file;
     const char *path;
     const cs_cast *cast;
+    bool scenery; /* the pictures have the solids of scenery.h */
 } cs_page;
 
 /* `page` comes with its path and cast. */

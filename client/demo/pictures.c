@@ -1,6 +1,7 @@
 /* The show's contact sheet, and the cookbook's strips. */
 #include "client/cli/input.h"
 #include "client/demo/page.h"
+#include "client/demo/scenery.h"
 #include "client/demo/show.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ static void draw_moment(const cs_page *page, const cs_show *show, const cs_recor
                         int index) {
     static const char *const labels[ROWS] = {"144 fps viewer", "30 fps late joiner",
                                              "replay of the log"};
-    const cs_viewer *first = &show->live[CS_FIRST], *joiner = &show->live[CS_JOINER];
+    const cs_demo_viewer *first = &show->live[CS_FIRST], *joiner = &show->live[CS_JOINER];
     bool joining = !strcmp(mark->name, "join");
     const camsync_pose *late = cs_frame_from(joiner, joining ? 0 : cs_cue_time(mark));
     if (!joining && cs_cue_time(mark) < cs_frames(joiner)->time)
@@ -67,11 +68,11 @@ int cs_show_draw(const cs_show *show, const char *path) {
     return cs_page_close(&page);
 }
 
-static int draw_strip(const cs_viewer *viewer, double seconds, const char *sheet,
+static int draw_strip(const cs_demo_viewer *viewer, double seconds, bool scenery, const char *sheet,
                       const char *path) {
     char name[CAMSYNC_NAME_SIZE];
     cs_name_from_path(sheet, name);
-    cs_page page = {.path = path, .cast = viewer->cast};
+    cs_page page = {.path = path, .cast = viewer->cast, .scenery = scenery};
     if (cs_page_open(&page, STRIP_PANELS * ACROSS + CS_PANEL_GAP,
                      CS_PANEL_HEIGHT + 2 * CS_PANEL_GAP, name))
         return CS_FAILED;
@@ -81,23 +82,34 @@ static int draw_strip(const cs_viewer *viewer, double seconds, const char *sheet
     return cs_page_close(&page);
 }
 
+static bool avoids_walls(camsync_client *client) {
+    double avoid = 0;
+    camsync_get(client, NULL, CAMSYNC_AVOID, &avoid);
+    return avoid > 0;
+}
+
 int cs_shot_draw(const cs_cast *cast, const char *sheet, const char *path) {
     const double shortest = 3, longest = 600; /* seconds */
     cs_recording recording;
-    cs_viewer viewer = {.cast = cast, .fps = 60};
+    cs_demo_viewer viewer = {.cast = cast, .fps = 60};
+    camsync_level *level = NULL;
     int status = cs_recording_open(&recording, sheet, CAMSYNC_AXES_GLTF);
     if (!status)
-        status = cs_viewer_open(&viewer, (camsync_config){.log = recording.file < 0 ? NULL : sheet,
+        status =
+            cs_demo_viewer_open(&viewer, (camsync_config){.log = recording.file < 0 ? NULL : sheet,
                                                           .log_data = recording.bytes.data,
                                                           .log_size = recording.bytes.size});
-    if (!status)
+    if (!status && !(status = cs_scenery_level(&level))) {
+        camsync_set_walls(viewer.client, camsync_level_cast, level);
         camsync_get_status(viewer.client, &viewer.status);
+    }
     double seconds = cs_clamp(viewer.status.end_time, shortest, longest);
     for (int k = 0; !status && k <= ceil(seconds * viewer.fps); k++)
-        status = cs_viewer_replay_frame(&viewer, k / viewer.fps);
+        status = cs_demo_viewer_replay_frame(&viewer, k / viewer.fps);
     if (!status)
-        status = draw_strip(&viewer, seconds, sheet, path);
-    cs_viewer_close(&viewer);
+        status = draw_strip(&viewer, seconds, avoids_walls(viewer.client), sheet, path);
+    cs_demo_viewer_close(&viewer);
+    camsync_level_close(level);
     cs_recording_close(&recording);
     return status;
 }

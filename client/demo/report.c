@@ -28,7 +28,7 @@ static bool print_gap(const char *what, cs_gap gap, const cs_gap *bound) {
 }
 
 static bool print_gaps(const cs_show *show) {
-    const cs_viewer *first = &show->live[CS_FIRST], *joiner = &show->live[CS_JOINER];
+    const cs_demo_viewer *first = &show->live[CS_FIRST], *joiner = &show->live[CS_JOINER];
     double settled = cs_frames(joiner)->time + SETTLING;
     printf("\n%-38s %11s %11s %7s   %s\n", "Furthest apart, at equal play times", "position",
            "aim or FOV", "frames", "bound");
@@ -46,7 +46,7 @@ static bool print_gaps(const cs_show *show) {
     return agreed;
 }
 
-static void print_measured(const cs_viewer *viewer) {
+static void print_measured(const cs_demo_viewer *viewer) {
     const camsync_status *status = &viewer->status;
     double seconds = status->play_time - cs_frames(viewer)->time;
     double bytes = (double)(status->bytes_sent + status->bytes_received);

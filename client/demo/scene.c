@@ -1,10 +1,11 @@
 #include "client/demo/scene.h"
 
 #include "client/demo/figure.h"
+#include "client/demo/scenery.h"
 
 #include <stdlib.h>
 
-enum { FLOOR_X = 12, FLOOR_BACK = -10, FLOOR_FRONT = 6 }; /* metres; the grid has a line at each */
+enum { SLICES_MAX = 64 }; /* of all the solids */
 
 static const char ball_colour[] = "#ff5d5d", shadow[] = "#141b2e";
 static const cs_costume costumes[CS_PEOPLE_MAX] = {
@@ -13,12 +14,15 @@ static const cs_costume costumes[CS_PEOPLE_MAX] = {
     {"#a5e05a", "#8cc940", "#5c9130"}, {"#2fd6c3", "#1cbcab", "#15858c"},
     {"#f5e663", "#e0d045", "#a3962b"}, {"#d0d7e2", "#b5becc", "#7e899c"}};
 
-typedef struct sighting {
+/* A member of the cast, or a slice of a solid, to be drawn in order of depth. */
+typedef struct placed {
+    const cs_box *solid; /* NULL for a member of the cast */
+    cs_box slice;
     camsync_player player;
     size_t index;
     cs_vec middle;
     double depth;
-} sighting;
+} placed;
 
 const char *cs_scene_colour(const cs_cast *cast, size_t index) {
     return index == cast->people ? ball_colour : costumes[index].top;
@@ -27,27 +31,27 @@ const char *cs_scene_colour(const cs_cast *cast, size_t index) {
 static void draw_floor(const cs_canvas *canvas) {
     const double far = 2000;
     const cs_vec ground[] = {{-far, 0, -far}, {far, 0, -far}, {far, 0, far}, {-far, 0, far}};
-    const cs_vec floor[] = {{-FLOOR_X, 0, FLOOR_BACK},
-                            {FLOOR_X, 0, FLOOR_BACK},
-                            {FLOOR_X, 0, FLOOR_FRONT},
-                            {-FLOOR_X, 0, FLOOR_FRONT}};
+    const cs_vec floor[] = {{-CS_FLOOR_X, 0, CS_FLOOR_BACK},
+                            {CS_FLOOR_X, 0, CS_FLOOR_BACK},
+                            {CS_FLOOR_X, 0, CS_FLOOR_FRONT},
+                            {-CS_FLOOR_X, 0, CS_FLOOR_FRONT}};
     cs_canvas_polygon(canvas, ground, 4, 0, "#182038");
     cs_canvas_polygon(canvas, floor, 4, 0, "#232e4d");
     cs_canvas_disc(canvas, (cs_vec){0}, 2.4, "#33426b");
     fputs("<path stroke=\"#6f86bd\" stroke-opacity=\".45\" stroke-width=\"2\" d=\"M0 0",
           canvas->file);
-    for (int x = -FLOOR_X; x <= FLOOR_X; x++)
-        cs_canvas_line(canvas, (cs_vec){x, 0, FLOOR_BACK}, (cs_vec){x, 0, FLOOR_FRONT});
-    for (int z = FLOOR_BACK; z <= FLOOR_FRONT; z++)
-        cs_canvas_line(canvas, (cs_vec){-FLOOR_X, 0, z}, (cs_vec){FLOOR_X, 0, z});
+    for (int x = -CS_FLOOR_X; x <= CS_FLOOR_X; x++)
+        cs_canvas_line(canvas, (cs_vec){x, 0, CS_FLOOR_BACK}, (cs_vec){x, 0, CS_FLOOR_FRONT});
+    for (int z = CS_FLOOR_BACK; z <= CS_FLOOR_FRONT; z++)
+        cs_canvas_line(canvas, (cs_vec){-CS_FLOOR_X, 0, z}, (cs_vec){CS_FLOOR_X, 0, z});
     fputs("\"/>", canvas->file);
 }
 
 /* Lamps along the back of the floor, by which a camera's movement shows above the horizon. */
 static void draw_lamps(const cs_canvas *canvas) {
-    for (int x = -FLOOR_X; x <= FLOOR_X; x += 4) {
-        cs_vec lamp = {x, 3, FLOOR_BACK};
-        cs_canvas_rod(canvas, (cs_vec){x, 0, FLOOR_BACK}, lamp, 0.03, "#55669a");
+    for (int x = -CS_FLOOR_X; x <= CS_FLOOR_X; x += 4) {
+        cs_vec lamp = {x, 3, CS_FLOOR_BACK};
+        cs_canvas_rod(canvas, (cs_vec){x, 0, CS_FLOOR_BACK}, lamp, 0.03, "#55669a");
         cs_canvas_sphere(canvas, lamp, 0.12, "#ffeebb");
     }
 }
@@ -72,7 +76,7 @@ static void draw_goal(const cs_canvas *canvas) {
 }
 
 /* Its trail is where it was over the last tenth of a second. */
-static void draw_ball(const cs_canvas *canvas, const sighting *ball, double time) {
+static void draw_ball(const cs_canvas *canvas, const placed *ball, double time) {
     camsync_player before;
     cs_ball_at(time, time - 0.1, &before);
     cs_vec tail = cs_vec_from(before.bones[CAMSYNC_BONE_HEAD]);
@@ -88,30 +92,77 @@ static void draw_ball(const cs_canvas *canvas, const sighting *ball, double time
 }
 
 static int far_first(const void *left, const void *right) {
-    const sighting *a = left, *b = right;
+    const placed *a = left, *b = right;
     return (a->depth < b->depth) - (a->depth > b->depth);
 }
 
-void cs_scene_draw(FILE *file, const cs_cast *cast, const camsync_pose *pose) {
+/* Each solid is cut along its length into slices, so that it sorts well against people. */
+static size_t place_solids(const cs_canvas *canvas, placed *slices) {
+    size_t count = 0;
+    for (const cs_box *solid = cs_solids; solid < cs_solids + CS_SOLID_COUNT; solid++) {
+        cs_vec size = cs_sub(solid->high, solid->low);
+        int parts = (int)ceil(cs_max(size.x, size.z));
+        cs_vec step =
+            size.x > size.z ? (cs_vec){size.x / parts, 0, 0} : (cs_vec){0, 0, size.z / parts};
+        for (int i = 0; i < parts && count < SLICES_MAX; i++) {
+            cs_box slice = {cs_along(solid->low, step, i),
+                            cs_along(solid->high, step, i + 1 - parts)};
+            cs_vec middle = cs_between(slice.low, slice.high, 0.5);
+            slices[count++] =
+                (placed){.solid = solid, .slice = slice, .depth = cs_canvas_depth(canvas, middle)};
+        }
+    }
+    return count;
+}
+
+static double along_axis(cs_vec v, int axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+/* Only the faces that are on the solid's outside, and turned to the camera. */
+static void draw_slice(const cs_canvas *canvas, const placed *p) {
+    static const char *const shades[3] = {"#56659a", "#8593c4", "#6877ad"};
+    for (int face = 0; face < CS_BOX_FACES; face++) {
+        cs_vec corners[4];
+        int axis = face / 2;
+        double plane = along_axis(face % 2 ? p->solid->high : p->solid->low, axis);
+        cs_box_face(&p->slice, face, corners);
+        if (fabs(along_axis(corners[0], axis) - plane) < 1e-6 &&
+            (along_axis(canvas->eye, axis) > plane) == face % 2)
+            cs_canvas_polygon(canvas, corners, 4, 0.004, shades[axis]);
+    }
+}
+
+static bool holds_camera(const cs_canvas *canvas, const camsync_player *player) {
+    const double head_radius = 0.15;
+    return cs_length(cs_sub(cs_vec_from(player->bones[CAMSYNC_BONE_HEAD]), canvas->eye)) <
+           head_radius;
+}
+
+void cs_scene_draw(FILE *file, const cs_cast *cast, bool scenery, const camsync_pose *pose) {
     cs_canvas canvas = cs_canvas_for(file, pose);
-    sighting seen[CS_PEOPLE_MAX + 1];
+    placed all[CS_PEOPLE_MAX + 1 + SLICES_MAX];
+    size_t count = cast->people + 1;
     draw_floor(&canvas);
-    for (size_t i = 0; i <= cast->people; i++) {
-        sighting *s = &seen[i];
+    for (size_t i = 0; i < count; i++) {
+        placed *p = &all[i];
         bool ball = i == cast->people;
-        cs_cast_at(cast, i, pose->time, pose->time, &s->player);
-        s->index = i;
-        s->middle = cs_vec_from(s->player.bones[ball ? CAMSYNC_BONE_HEAD : CAMSYNC_BONE_HIPS]);
-        s->depth = cs_canvas_depth(&canvas, s->middle);
-        cs_canvas_disc(&canvas, (cs_vec){s->middle.x, 0, s->middle.z}, ball ? CS_BALL_RADIUS : 0.36,
+        *p = (placed){.index = i};
+        cs_cast_at(cast, i, pose->time, pose->time, &p->player);
+        p->middle = cs_vec_from(p->player.bones[ball ? CAMSYNC_BONE_HEAD : CAMSYNC_BONE_HIPS]);
+        p->depth = cs_canvas_depth(&canvas, p->middle);
+        cs_canvas_disc(&canvas, (cs_vec){p->middle.x, 0, p->middle.z}, ball ? CS_BALL_RADIUS : 0.36,
                        shadow);
     }
     draw_lamps(&canvas);
     draw_goal(&canvas);
-    qsort(seen, cast->people + 1, sizeof *seen, far_first);
-    for (const sighting *s = seen; s <= seen + cast->people; s++)
-        if (s->index == cast->people)
-            draw_ball(&canvas, s, pose->time);
-        else
-            cs_figure_draw(&canvas, &s->player, &costumes[s->index]);
+    count += scenery ? place_solids(&canvas, all + count) : 0;
+    qsort(all, count, sizeof *all, far_first);
+    for (const placed *p = all; p < all + count; p++)
+        if (p->solid)
+            draw_slice(&canvas, p);
+        else if (p->index == cast->people)
+            draw_ball(&canvas, p, pose->time);
+        else if (!holds_camera(&canvas, &p->player))
+            cs_figure_draw(&canvas, &p->player, &costumes[p->index]);
 }

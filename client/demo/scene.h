@@ -1,12 +1,12 @@
-/* The stage and the cast, as a camera sees them. */
+/* The floor, the scenery and the cast, as a camera sees them. */
 #ifndef CS_DEMO_SCENE_H
 #define CS_DEMO_SCENE_H
 
 #include "client/demo/canvas.h"
 #include "client/demo/cast.h"
 
-/* At the pose's time. */
-void cs_scene_draw(FILE *file, const cs_cast *cast, const camsync_pose *pose);
+/* At the pose's time. A person whose head the camera is inside is left out. */
+void cs_scene_draw(FILE *file, const cs_cast *cast, bool scenery, const camsync_pose *pose);
 
 /* The colour by which a member of the cast is known. */
 const char *cs_scene_colour(const cs_cast *cast, size_t index);

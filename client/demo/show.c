@@ -55,7 +55,8 @@ static int direct(run *r) {
 
 static int join(run *r, int which) {
     r->due[which] = cs_seconds();
-    return cs_viewer_open(&r->show->live[which], (camsync_config){.server = r->daemon.address});
+    return cs_demo_viewer_open(&r->show->live[which],
+                               (camsync_config){.server = r->daemon.address});
 }
 
 /* Follows the running order as the first viewer sees it. */
@@ -72,14 +73,14 @@ static int narrate(run *r) {
     return CS_DONE;
 }
 
-static int view(run *r, int which) {
-    cs_viewer *viewer = &r->show->live[which];
+static int step_viewer(run *r, int which) {
+    cs_demo_viewer *viewer = &r->show->live[which];
     double now = cs_seconds();
     if (now < r->due[which])
         return CS_DONE;
     r->due[which] += (floor((now - r->due[which]) * viewer->fps) + 1) / viewer->fps;
     size_t before = cs_frame_count(viewer);
-    int status = cs_viewer_live_frame(viewer);
+    int status = cs_demo_viewer_live_frame(viewer);
     if (which == CS_JOINER && !before && cs_frame_count(viewer))
         printf("%5.1f s  a second viewer, at %g fps, joins%s\n", cs_frames(viewer)->time,
                viewer->fps,
@@ -105,7 +106,7 @@ static int play(run *r) {
         if (!status)
             status = direct(r);
         for (int i = 0; i < CS_VIEWERS && !status; i++)
-            status = view(r, i);
+            status = step_viewer(r, i);
         if (!status)
             status = narrate(r);
     }
@@ -137,17 +138,17 @@ static int run_live(cs_show *show, const char *folder, const char *log) {
     return status ? status : stopped;
 }
 
-static int replay(cs_viewer *viewer, const cs_viewer *live, const char *log) {
-    int status = cs_viewer_open(viewer, (camsync_config){.log = log});
+static int replay(cs_demo_viewer *viewer, const cs_demo_viewer *live, const char *log) {
+    int status = cs_demo_viewer_open(viewer, (camsync_config){.log = log});
     for (size_t i = 0; i < cs_frame_count(live) && !status; i++)
-        status = cs_viewer_replay_frame(viewer, cs_frames(live)[i].time);
+        status = cs_demo_viewer_replay_frame(viewer, cs_frames(live)[i].time);
     return status;
 }
 
 int cs_show_run(cs_show *show, const char *folder, const char *log) {
     for (int i = 0; i < CS_VIEWERS; i++)
         show->live[i] = show->replays[i] =
-            (cs_viewer){.cast = show->cast, .fps = i == CS_FIRST ? 144 : 30};
+            (cs_demo_viewer){.cast = show->cast, .fps = i == CS_FIRST ? 144 : 30};
     int status = run_live(show, folder, log);
     for (int i = 0; i < CS_VIEWERS && !status; i++)
         status = replay(&show->replays[i], &show->live[i], log);
@@ -156,8 +157,8 @@ int cs_show_run(cs_show *show, const char *folder, const char *log) {
 
 void cs_show_close(cs_show *show) {
     for (int i = 0; i < CS_VIEWERS; i++) {
-        cs_viewer_close(&show->live[i]);
-        cs_viewer_close(&show->replays[i]);
+        cs_demo_viewer_close(&show->live[i]);
+        cs_demo_viewer_close(&show->replays[i]);
     }
     cs_buffer_free(&show->stored);
 }

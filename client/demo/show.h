@@ -9,8 +9,8 @@ enum { CS_FIRST, CS_JOINER, CS_VIEWERS };
 
 typedef struct cs_show {
     const cs_cast *cast;
-    cs_viewer live[CS_VIEWERS];
-    cs_viewer replays[CS_VIEWERS]; /* each at the play times of a live one */
+    cs_demo_viewer live[CS_VIEWERS];
+    cs_demo_viewer replays[CS_VIEWERS]; /* each at the play times of a live one */
     cs_buffer stored; /* of cs_record: the room's changes, as the daemon stamped them */
     size_t cameras;
 } cs_show;
@@ -27,7 +27,7 @@ int cs_show_draw(const cs_show *show, const char *path);
 /* Loops the show on a daemon that serves the console, until a signal comes. */
 int cs_show_loop(const cs_cast *cast, const char *folder, const char *log);
 
-/* Draws three moments of a cue sheet or a log. */
+/* Draws three moments of a cue sheet or a log, among the scenery if its camera avoids walls. */
 int cs_shot_draw(const cs_cast *cast, const char *sheet, const char *path);
 
 #endif

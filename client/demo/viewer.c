@@ -3,7 +3,7 @@
 #include "client/cli/terminal.h"
 #include "client/demo/canvas.h"
 
-int cs_viewer_open(cs_viewer *viewer, camsync_config config) {
+int cs_demo_viewer_open(cs_demo_viewer *viewer, camsync_config config) {
     config.size = sizeof config;
     viewer->status.size = sizeof viewer->status;
     viewer->updated = cs_seconds();
@@ -12,12 +12,12 @@ int cs_viewer_open(cs_viewer *viewer, camsync_config config) {
     return CS_DONE;
 }
 
-void cs_viewer_close(cs_viewer *viewer) {
+void cs_demo_viewer_close(cs_demo_viewer *viewer) {
     camsync_close(viewer->client);
     cs_buffer_free(&viewer->frames);
 }
 
-static int update(cs_viewer *viewer, camsync_step step) {
+static int update(cs_demo_viewer *viewer, camsync_step step) {
     step.size = sizeof step;
     step.flags |= CAMSYNC_STEP_FOLLOW_DT;
     if (camsync_update_step(viewer->client, &step) < 0 ||
@@ -28,7 +28,7 @@ static int update(cs_viewer *viewer, camsync_step step) {
 
 /* The performers move on the room's clock, so they are put once play time is known. A frame that
  * comes late takes the steps that it missed, as a game with a fixed step does. */
-static int follow(cs_viewer *viewer) {
+static int follow(cs_demo_viewer *viewer) {
     int status;
     do {
         double from = viewer->followed, left = viewer->status.play_time - from;
@@ -41,7 +41,7 @@ static int follow(cs_viewer *viewer) {
     return status;
 }
 
-static int show(cs_viewer *viewer) {
+static int show(cs_demo_viewer *viewer) {
     camsync_pose pose;
     if (!cs_frame_count(viewer))
         viewer->followed = viewer->status.play_time;
@@ -53,7 +53,7 @@ static int show(cs_viewer *viewer) {
     return viewer->frames.failed ? cs_complain_memory() : CS_DONE;
 }
 
-int cs_viewer_live_frame(cs_viewer *viewer) {
+int cs_demo_viewer_live_frame(cs_demo_viewer *viewer) {
     camsync_pose pose;
     double now = cs_seconds(), dt = now - viewer->updated;
     viewer->updated = now;
@@ -62,14 +62,14 @@ int cs_viewer_live_frame(cs_viewer *viewer) {
                                                                                : show(viewer);
 }
 
-int cs_viewer_replay_frame(cs_viewer *viewer, double time) {
+int cs_demo_viewer_replay_frame(cs_demo_viewer *viewer, double time) {
     if (!cs_frame_count(viewer) && camsync_seek(viewer->client, time) < 0)
         return cs_complain(CS_FAILED, "%s", camsync_last_error(viewer->client));
     int status = update(viewer, (camsync_step){.flags = CAMSYNC_STEP_PLAY_TIME, .play_time = time});
     return status ? status : show(viewer);
 }
 
-const camsync_pose *cs_frame_from(const cs_viewer *viewer, double time) {
+const camsync_pose *cs_frame_from(const cs_demo_viewer *viewer, double time) {
     const camsync_pose *frame = cs_frames(viewer), *last = frame + cs_frame_count(viewer) - 1;
     while (frame < last && frame->time < time)
         frame++;
