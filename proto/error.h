@@ -23,9 +23,16 @@ typedef struct cs_error {
 #define CS_PRINTF printf
 #endif
 
+/* Has the compiler check a format against its arguments, where it can. */
+#if defined(__GNUC__) || defined(__clang__)
+#define CS_FORMAT(format_at, arguments_at)                                                         \
+    __attribute__((format(CS_PRINTF, format_at, arguments_at)))
+#else
+#define CS_FORMAT(format_at, arguments_at)
+#endif
+
 /* Fills `error`, which may be NULL. Arguments may hold anything, `error->text` included. */
-void cs_error_set(cs_error *error, int code, const char *format, ...)
-    __attribute__((format(CS_PRINTF, 3, 4)));
+void cs_error_set(cs_error *error, int code, const char *format, ...) CS_FORMAT(3, 4);
 
 /* cs_error_set as an expression whose value is `code`. */
 #define cs_fail(error, code, ...) (cs_error_set((error), (code), __VA_ARGS__), (code))

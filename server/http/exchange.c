@@ -1,12 +1,13 @@
 #include "server/http/exchange.h"
 
 #include "server/diagnostics.h"
-#include "server/http/door.h"
+#include "server/http/listener.h"
 #include "server/http/origin.h"
 #include "server/http/routes.h"
 #include "server/http/socket.h"
 
 #include <inttypes.h>
+#include <netinet/in.h>
 #include <string.h>
 
 enum {
@@ -16,11 +17,16 @@ enum {
      * connection, and the client would never see the reason. */
     DISCARD_MAX = 16 << 20,
     STALL_SECONDS = 30,
+    WORK_SECONDS = 300, /* for the daemon to make a piece of a response, in its turn */
     STALL_CHECK_US = 250000
 };
 
 typedef struct exchange {
-    bool answered;
+    struct lws *wsi;
+    bool routed; /* the response is settled, though its body may still have to be made */
+    bool head_sent;
+    bool uploads; /* it is counted in the site's `uploads` */
+    uint64_t body_max;
     cs_http_request request;
     cs_response response;
 } exchange;
@@ -36,7 +42,7 @@ static const char *const common_headers[][2] = {
      "img-src 'self' data: blob:; font-src 'self'; connect-src 'self'; base-uri 'none'; "
      "form-action 'none'; frame-ancestors 'none'"}};
 
-static const cs_site *site_of(struct lws *wsi) {
+static cs_site *site_of(struct lws *wsi) {
     return cs_lws.context_user(cs_lws.get_context(wsi));
 }
 
@@ -63,61 +69,89 @@ static bool send_head(struct lws *wsi, const cs_response *response) {
     return ok && cs_lws.finalize_write_http_header(wsi, head + LWS_PRE, &at, end) == 0;
 }
 
-/* The piece starts with room for the chunk's length. An empty one ends the body. */
-static void frame_chunk(cs_buffer *piece) {
+/* The part starts with space for the chunk's length. An empty one ends the body. */
+static void frame_chunk(cs_buffer *part) {
     char head[CHUNK_HEAD_SIZE + 1];
-    snprintf(head, sizeof head, "%08x\r\n", (unsigned)(piece->size - LWS_PRE - CHUNK_HEAD_SIZE));
-    memcpy(piece->data + LWS_PRE, head, CHUNK_HEAD_SIZE);
-    cs_write_raw(piece, "\r\n", 2);
+    snprintf(head, sizeof head, "%08x\r\n", (unsigned)(part->size - LWS_PRE - CHUNK_HEAD_SIZE));
+    memcpy(part->data + LWS_PRE, head, CHUNK_HEAD_SIZE);
+    cs_write_raw(part, "\r\n", 2);
 }
 
 /* False once there is nothing more to send. */
-static bool send_piece(struct lws *wsi, cs_response *response) {
-    cs_buffer piece = {0};
+static bool send_part(struct lws *wsi, cs_response *response) {
+    cs_buffer part = {0};
     cs_error error;
-    cs_write_space(&piece, LWS_PRE + (response->chunked ? CHUNK_HEAD_SIZE : 0));
-    int status = cs_response_next(response, &piece, &error);
+    cs_write_space(&part, LWS_PRE + (response->chunked ? CHUNK_HEAD_SIZE : 0));
+    int status = cs_response_next(response, &part, &error);
     if (status < 0)
-        cs_say(CS_WARNING, response->archive ? cs_archive_room(response->archive) : NULL,
-               "a download was cut short: %s", error.text);
-    if (response->chunked && !piece.failed)
-        frame_chunk(&piece);
-    bool sent = !piece.failed && piece.size > LWS_PRE &&
-                cs_lws.write(wsi, piece.data + LWS_PRE, piece.size - LWS_PRE, LWS_WRITE_HTTP) >= 0;
-    cs_buffer_free(&piece);
+        cs_say(CS_WARNING, *response->room ? response->room : NULL, "a download was cut short: %s",
+               error.text);
+    if (response->chunked && !part.failed)
+        frame_chunk(&part);
+    bool sent = !part.failed && part.size > LWS_PRE &&
+                cs_lws.write(wsi, part.data + LWS_PRE, part.size - LWS_PRE, LWS_WRITE_HTTP) >= 0;
+    cs_buffer_free(&part);
     return sent && status > 0;
 }
 
-/* A request is late, or a response has stalled. libwebsockets reads nothing while it answers, so a
- * client that sends more and then stalls would keep the loop spinning. */
-static int on_timer(struct lws *wsi, const exchange *self) {
-    char byte;
-    if (!self->answered || recv(cs_lws.get_socket_fd(wsi), &byte, 1, MSG_PEEK) >= 0)
-        return -1;
-    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
-    return 0;
+/* Outside its own callbacks, libwebsockets notices a change only when it is woken. */
+static void on_piece_made(void *context) {
+    const exchange *self = context;
+    cs_lws.callback_on_writable(self->wsi);
+    cs_lws.cancel_service(cs_lws.get_context(self->wsi));
 }
 
 static int on_writable(struct lws *wsi, exchange *self) {
-    if (!self->answered)
+    cs_response *response = &self->response;
+    if (!self->routed)
         return 0;
-    if (self->request.method == CS_HEAD || !send_piece(wsi, &self->response))
+    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
+    if (!cs_response_ready(response, on_piece_made, self)) {
+        cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, WORK_SECONDS);
+        return 0;
+    }
+    if (!self->head_sent) {
+        response->chunked = self->request.takes_chunks && cs_response_size(response) < 0;
+        if (!(self->head_sent = send_head(wsi, response)))
+            return -1;
+    }
+    if (self->request.method == CS_HEAD || !send_part(wsi, response))
         return -1;
     cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS);
-    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
     cs_lws.callback_on_writable(wsi);
     return 0;
 }
 
-/* Routes the request, unless it has been refused already. */
+/* Routes the request, unless it has been refused already or is waiting for its turn. */
 static int answer(struct lws *wsi, exchange *self) {
-    if (self->answered)
+    if (self->routed || self->response.wait_us)
         return 0;
     if (!self->response.status)
         cs_route(site_of(wsi), &self->request, &self->response);
-    self->answered = true;
-    self->response.chunked = self->request.takes_chunks && cs_response_size(&self->response) < 0;
-    return send_head(wsi, &self->response) ? on_writable(wsi, self) : -1;
+    if (self->response.wait_us) {
+        cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS);
+        cs_lws.set_timer_usecs(wsi, self->response.wait_us);
+        return 0;
+    }
+    self->routed = true;
+    return on_writable(wsi, self);
+}
+
+/* The timer ends a wait under --max-rate, or a request that is late. During a response it looks for
+ * unread input: libwebsockets reads nothing while it answers, so a client that sends more and then
+ * stalls would keep the loop spinning. */
+static int on_timer(struct lws *wsi, exchange *self) {
+    char byte;
+    if (self->response.wait_us) {
+        cs_response_free(&self->response);
+        self->request.has_waited = true;
+        return answer(wsi, self);
+    }
+    bool being_made = self->response.body && self->response.body->phase != CS_BODY_IDLE;
+    if (!self->routed || (!being_made && recv(cs_lws.get_socket_fd(wsi), &byte, 1, MSG_PEEK) >= 0))
+        return -1;
+    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
+    return 0;
 }
 
 static bool copy_header(struct lws *wsi, enum lws_token_indexes name, char text[CS_HEADER_SIZE]) {
@@ -131,6 +165,22 @@ static void refuse(cs_response *response, unsigned status, const char *cause) {
     cs_response_fail(response, status, &error);
 }
 
+static uint32_t address_of(struct lws *wsi) {
+    struct sockaddr_in peer = {0};
+    getpeername(cs_lws.get_socket_fd(wsi), (struct sockaddr *)&peer, &(socklen_t){sizeof peer});
+    return peer.sin_addr.s_addr;
+}
+
+/* False if the path is too long. A query is cut short instead: what the API reads of it fits. */
+static bool split_path(const char *target, size_t size, cs_http_request *request) {
+    const char *mark = memchr(target, '?', size);
+    size_t path_size = mark ? (size_t)(mark - target) : size;
+    snprintf(request->path, sizeof request->path, "%.*s", (int)path_size, target);
+    snprintf(request->query, sizeof request->query, "%.*s", mark ? (int)(size - path_size - 1) : 0,
+             mark ? mark + 1 : "");
+    return path_size < CS_HEADER_SIZE;
+}
+
 static void read_head(struct lws *wsi, cs_http_request *request, cs_response *response) {
     char *path = NULL, version[CS_HEADER_SIZE];
     int size = 0, method = cs_lws.http_get_uri_and_method(wsi, &path, &size);
@@ -140,8 +190,8 @@ static void read_head(struct lws *wsi, cs_http_request *request, cs_response *re
                                                  : CS_OTHER_METHOD;
     request->takes_chunks =
         copy_header(wsi, WSI_TOKEN_HTTP, version) && cs_word_is(version, "http/1.1");
-    snprintf(request->path, sizeof request->path, "%.*s", size, path ? path : "");
-    if (size >= CS_HEADER_SIZE)
+    request->address = address_of(wsi);
+    if (!split_path(path ? path : "", (size_t)size, request))
         refuse(response, 414, "the path is too long");
     else if (!copy_header(wsi, WSI_TOKEN_HOST, request->host) ||
              !copy_header(wsi, WSI_TOKEN_ORIGIN, request->origin) ||
@@ -161,20 +211,21 @@ static uint64_t read_length(struct lws *wsi, exchange *self) {
         refuse(&self->response, 411, "a POST needs a Content-Length; a chunked body is not read");
     if (stated && length && cs_only_reads(&self->request))
         refuse(&self->response, 400, "a GET has no body");
-    if (stated && length > CS_BODY_MAX) {
-        cs_error_set(&error, CS_E_LIMIT, "the body is %" PRIu64 " bytes long; the limit is %d",
-                     length, CS_BODY_MAX);
+    if (stated && length > self->body_max && !self->response.status) {
+        cs_error_set(&error, CS_E_LIMIT,
+                     "the body is %" PRIu64 " bytes long; the limit is %" PRIu64, length,
+                     self->body_max);
         cs_response_fail(&self->response, 413, &error);
     }
-    return stated && length <= DISCARD_MAX ? length : 0;
+    return stated && (length <= DISCARD_MAX || !self->response.status) ? length : 0;
 }
 
-static bool expects_leave(struct lws *wsi) {
+static bool expects_continue(struct lws *wsi) {
     char text[CS_HEADER_SIZE];
     return copy_header(wsi, WSI_TOKEN_HTTP_EXPECT, text) && cs_word_is(text, "100-continue");
 }
 
-static int give_leave(struct lws *wsi) {
+static int send_continue(struct lws *wsi) {
     static const char line[] = "HTTP/1.1 100 Continue\r\n\r\n";
     uint8_t bytes[LWS_PRE + sizeof line];
     memcpy(bytes + LWS_PRE, line, sizeof line);
@@ -182,19 +233,28 @@ static int give_leave(struct lws *wsi) {
 }
 
 static int on_request(struct lws *wsi, exchange *self) {
-    if (self->answered)
+    if (self->wsi)
         return -1;
+    self->wsi = wsi;
     cs_lws.set_timer_usecs(wsi, CS_REQUEST_SECONDS * CS_SECOND);
     read_head(wsi, &self->request, &self->response);
-    bool expects = expects_leave(wsi);
+    self->body_max = self->response.status
+                         ? CS_BODY_MAX
+                         : cs_route_head(site_of(wsi), &self->request, &self->response);
+    self->uploads = self->body_max > CS_BODY_MAX;
+    site_of(wsi)->uploads += self->uploads;
+    bool expects = expects_continue(wsi);
     if (read_length(wsi, self) == 0 || (expects && self->response.status))
         return answer(wsi, self);
-    return expects ? give_leave(wsi) : 0;
+    return expects ? send_continue(wsi) : 0;
 }
 
 static int on_body(exchange *self, const void *bytes, size_t size) {
-    if (!self->answered && self->request.body.size + size <= CS_BODY_MAX)
-        cs_write_raw(&self->request.body, bytes, size);
+    if (self->routed || self->response.status || self->request.body.size + size > self->body_max)
+        return 0;
+    cs_write_raw(&self->request.body, bytes, size);
+    if (self->uploads) /* a large body may take any time, so long as it keeps coming */
+        cs_lws.set_timer_usecs(self->wsi, CS_REQUEST_SECONDS * CS_SECOND);
     return 0;
 }
 
@@ -222,12 +282,15 @@ static int on_upgrade(struct lws *wsi, const char *to) {
     if (!response.status)
         return 0;
     if (send_head(wsi, &response))
-        send_piece(wsi, &response);
+        send_part(wsi, &response);
     cs_response_free(&response);
     return -1;
 }
 
 static int on_closed(exchange *self) {
+    if (self->uploads)
+        site_of(self->wsi)->uploads--;
+    self->uploads = false;
     cs_buffer_free(&self->request.body);
     self->request.body = (cs_buffer){0};
     cs_response_free(&self->response);

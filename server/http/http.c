@@ -1,8 +1,8 @@
 #include "server/http/http.h"
 
 #include "server/diagnostics.h"
-#include "server/http/door.h"
 #include "server/http/exchange.h"
+#include "server/http/listener.h"
 #include "server/http/routes.h"
 #include "server/http/socket.h"
 
@@ -14,7 +14,7 @@ enum { REQUESTS_MAX = 256 /* at once, beside the viewers' WebSockets */ };
 
 struct cs_http {
     cs_site site;
-    cs_door *door;
+    cs_listener *listener;
     struct lws_context *context;
     struct lws_vhost *vhost;
     struct lws_protocols protocols[3];
@@ -42,7 +42,7 @@ static void adopt(void *context, int fd, cs_bytes head) {
         refuse_long_head(fd);
         return;
     }
-    /* It closes `fd` if it fails, and arms its timeouts only once woken. */
+    /* libwebsockets closes `fd` if this fails, and arms the timeouts only once it is woken. */
     cs_lws.adopt_socket_vhost_readbuf(self->vhost, fd, (const char *)head.data, head.size);
     cs_lws.cancel_service(self->context);
 }
@@ -75,17 +75,23 @@ int cs_http_open(uv_loop_t *loop, cs_hub *hub, cs_options *options, cs_metrics *
     cs_http *self = *http = malloc(sizeof *self);
     if (!self)
         return cs_fail_memory(error);
-    *self = (cs_http){.site = {hub, metrics, options->http_hosts},
+    *self = (cs_http){.site = {hub, metrics, options->http_hosts,
+                               .throttle = {.per_second = options->limits.rate}},
                       .protocols = {cs_exchange_protocol, cs_socket_protocol},
                       .loop = loop};
+    cs_worker_init(&self->site.printer, loop);
+    cs_worker_init(&self->site.importer, loop);
     int status = cs_lws_load(error);
-    status = status ? status : cs_door_open(loop, &options->http, adopt, self, &self->door, error);
+    status = status ? status
+                    : cs_listener_open(loop, &options->http, adopt, self, &self->listener, error);
     return status ? status : start_library(self, options->limits.viewers, error);
 }
 
 void cs_http_close(cs_http *self) {
-    if (self->door)
-        cs_door_close(self->door);
+    cs_worker_stop(&self->site.printer);
+    cs_worker_stop(&self->site.importer);
+    if (self->listener)
+        cs_listener_close(self->listener);
     if (self->context)
         cs_lws.context_destroy(self->context);
 }

@@ -1,14 +1,13 @@
 #include "server/http/response.h"
 
 #include "proto/json/print.h"
-#include "proto/json/restate.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Small enough that making one holds up no room. */
-enum { PIECE_SIZE = 16 << 10 };
+/* Bytes for one write to the socket. */
+enum { PART_SIZE = 16 << 10 };
 
 static const unsigned statuses[CS_ERROR_COUNT] = {
     [-CS_E_INVALID] = 400,   [-CS_E_MEMORY] = 503,  [-CS_E_NOT_READY] = 503,
@@ -19,7 +18,7 @@ static const unsigned statuses[CS_ERROR_COUNT] = {
 
 void cs_response_free(cs_response *response) {
     cs_buffer_free(&response->text);
-    cs_archive_close(response->archive);
+    cs_body_close(response->body);
     *response = (cs_response){0};
 }
 
@@ -52,47 +51,45 @@ void cs_response_fail(cs_response *response, unsigned status, const cs_error *er
     print_error(error, &response->text);
 }
 
-static cs_bytes whole_body(const cs_response *response) {
+static cs_bytes at_hand(const cs_response *response) {
+    if (response->body)
+        return cs_written(&response->body->piece);
     return response->fixed.size ? response->fixed : cs_written(&response->text);
 }
 
-int64_t cs_response_size(const cs_response *response) {
-    if (response->as_cues)
-        return -1;
-    return (int64_t)(response->archive ? cs_archive_size(response->archive)
-                                       : whole_body(response).size);
-}
-
-static int next_cues(cs_response *response, cs_buffer *piece, cs_error *error) {
-    cs_frame frame;
-    size_t start = piece->size;
-    int status = 1;
-    while (status > 0 && piece->size - start < PIECE_SIZE && !piece->failed)
-        if ((status = cs_archive_next(response->archive, &frame, error)) > 0)
-            status = cs_json_print_frame(&frame, response->axes, piece, error) ? error->code : 1;
-    if (status < 0)
-        print_error(error, piece);
-    if (piece->failed)
-        return cs_fail_memory(error);
-    return status < 0 ? status : piece->size > start;
-}
-
-int cs_response_next(cs_response *response, cs_buffer *piece, cs_error *error) {
-    if (response->as_cues)
-        return next_cues(response, piece, error);
-    uint64_t offset = response->sent, left = (uint64_t)cs_response_size(response) - offset;
-    size_t size = left < PIECE_SIZE ? (size_t)left : PIECE_SIZE;
-    if (size == 0)
-        return 0;
-    uint8_t *space = cs_write_space(piece, size);
-    if (!space)
-        return cs_fail_memory(error);
-    response->sent += size;
-    if (!response->archive) {
-        memcpy(space, whole_body(response).data + offset, size);
-    } else if (cs_archive_read(response->archive, offset, space, size, error)) {
-        piece->size -= size;
-        return error->code;
+bool cs_response_ready(cs_response *response, void (*made)(void *context), void *context) {
+    cs_body *body = response->body;
+    if (!body || body->phase != CS_BODY_IDLE)
+        return !body;
+    if (!response->asked || (body->status > 0 && response->sent == body->piece.size)) {
+        response->asked = true;
+        response->sent = 0;
+        cs_body_make_piece(body, made, context);
+        return false;
     }
-    return 1;
+    if (body->status < 0 && !body->begun) {
+        cs_error error = body->error;
+        cs_response_fail(response, 0, &error);
+    }
+    return true;
+}
+
+int64_t cs_response_size(const cs_response *response) {
+    return response->body ? response->body->size : (int64_t)at_hand(response).size;
+}
+
+int cs_response_next(cs_response *response, cs_buffer *part, cs_error *error) {
+    cs_bytes bytes = at_hand(response);
+    size_t left = bytes.size - response->sent, size = left < PART_SIZE ? left : PART_SIZE;
+    if (size) {
+        cs_write_raw(part, bytes.data + response->sent, size);
+        response->sent += size;
+        return part->failed ? cs_fail_memory(error) : 1;
+    }
+    if (!response->body || response->body->status >= 0)
+        return 0;
+    *error = response->body->error;
+    if (response->body->size < 0)
+        print_error(error, part);
+    return error->code;
 }

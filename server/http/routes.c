@@ -1,9 +1,13 @@
 #include "server/http/routes.h"
 
+#include "proto/axes.h"
 #include "proto/json/cue.h"
 #include "proto/json/print.h"
+#include "server/filename.h"
 #include "server/http/assets.h"
+#include "server/http/downloads.h"
 #include "server/http/origin.h"
+#include "server/http/query.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -12,12 +16,13 @@
 
 #define ROOMS "/api/rooms"
 
+enum { UPLOADS_MAX = 2 };
+
 typedef struct call {
-    const cs_site *site;
-    const cs_http_request *request;
+    cs_site *site;
+    cs_http_request *request;
     cs_response *response;
-    cs_grant grant;
-    char room[CS_NAME_SIZE];
+    cs_room_access access;
     unsigned status; /* for an error whose code does not give it */
     cs_error error;
 } call;
@@ -28,6 +33,7 @@ typedef struct route {
     const char *path; /* a * is a room's name */
     handler *get, *post;
     bool open; /* tells nothing of any room, so needs no token and answers to any host name */
+    uint64_t body_max; /* of a POST, if more than CS_BODY_MAX */
 } route;
 
 static int get_health(call *self) {
@@ -54,11 +60,14 @@ static int get_metrics(call *self) {
     return CS_OK;
 }
 
+static bool may_see(const cs_grant *grant, const char *room) {
+    return !*grant->room || strcmp(grant->room, room) == 0;
+}
+
 static void list_room(void *context, const cs_room_info *room) {
     call *self = context;
     cs_buffer *text = &self->response->text;
-    bool allowed = !*self->grant.room || strcmp(self->grant.room, room->name) == 0;
-    if (text->failed || !allowed || (!room->viewers && !room->rev))
+    if (text->failed || !may_see(&self->access.grant, room->name) || (!room->viewers && !room->rev))
         return;
     cs_response_print(self->response, "%s{\"room\":", text->data[text->size - 1] == '[' ? "" : ",");
     cs_json_print_string(room->name, text);
@@ -67,25 +76,22 @@ static void list_room(void *context, const cs_room_info *room) {
 
 static int get_rooms(call *self) {
     cs_response_print(self->response, "{\"rooms\":[");
-    if (!self->grant.min_delay_us) /* the list is about the present */
+    if (!self->access.grant.min_delay_us) /* the list is about the present */
         cs_hub_each_room(self->site->hub, list_room, self);
     cs_response_print(self->response, "]}\n");
     return CS_OK;
 }
 
-static int get_room(call *self) {
-    cs_room state = {0};
-    int64_t time_us;
-    int status =
-        cs_hub_read(self->site->hub, &self->grant, self->room, &state, &time_us, &self->error);
-    if (status >= 0)
-        cs_json_print_room(&state, self->room, time_us, self->response->axes,
-                           &self->response->text);
-    cs_room_free(&state);
-    return status;
+static int answer_with(call *self, cs_body *body) {
+    self->response->body = body;
+    return body ? CS_OK : cs_fail_memory(&self->error);
 }
 
-/* RFC 8187 carries any name. */
+static int get_room(call *self) {
+    return answer_with(self, cs_room_body(&self->site->printer, &self->access));
+}
+
+/* The form of RFC 8187 can carry any room's name. */
 static void offer_as_file(cs_response *response, const char *room, const char *extension) {
     char *at = response->value, *end = at + sizeof response->value;
     response->header = "content-disposition:";
@@ -96,19 +102,20 @@ static void offer_as_file(cs_response *response, const char *room, const char *e
     snprintf(at, (size_t)(end - at), "%s", extension);
 }
 
+static int download(call *self, const char *type, const char *extension, cs_body *body) {
+    self->response->type = type;
+    offer_as_file(self->response, self->access.room, extension);
+    return answer_with(self, body);
+}
+
 static int get_log(call *self) {
-    self->response->type = "application/octet-stream";
-    offer_as_file(self->response, self->room, ".camlog");
-    return cs_archive_open(self->site->hub, &self->grant, self->room, &self->response->archive,
-                           &self->error);
+    return download(self, "application/octet-stream", ".camlog",
+                    cs_log_body(&self->site->printer, &self->access));
 }
 
 static int get_cues(call *self) {
-    int status = get_log(self);
-    self->response->as_cues = true;
-    self->response->type = "application/x-ndjson";
-    offer_as_file(self->response, self->room, ".jsonl");
-    return status;
+    return download(self, "application/x-ndjson", ".jsonl",
+                    cs_cues_body(&self->site->printer, &self->access));
 }
 
 /* A form on another site can post any other type without asking first. */
@@ -126,15 +133,26 @@ static cs_bytes without_bom(cs_bytes text) {
 static int load_room(void *user, cs_room *room, cs_error *error) {
     call *self = user;
     int64_t time_us;
-    return cs_hub_read(self->site->hub, &self->grant, self->room, room, &time_us, error);
+    return cs_hub_read(self->site->hub, &self->access.grant, self->access.room, room, &time_us,
+                       error);
 }
 
 static int read_cue(call *self, cs_record *change) {
-    cs_cue_context context = {.axes = self->response->axes, .load_room = load_room, .user = self};
+    cs_cue_context context = {.axes = self->access.axes, .load_room = load_room, .user = self};
     int status = cs_cue_read(without_bom(cs_written(&self->request->body)), &context, change, NULL,
                              &self->error);
     cs_room_free(&context.loaded);
     return status;
+}
+
+/* Sets the response's `wait_us` if the writer is over --max-rate. */
+static int throttle(call *self) {
+    if (self->request->has_waited ||
+        !cs_throttle_book(&self->site->throttle, self->request->address, self->access.grant.name,
+                          (int64_t)(uv_hrtime() / 1000), &self->response->wait_us, &self->error))
+        return CS_OK;
+    self->status = 429;
+    return CS_E_LIMIT;
 }
 
 static int post_cue(call *self) {
@@ -145,10 +163,13 @@ static int post_cue(call *self) {
         return cs_fail(&self->error, CS_E_INVALID,
                        "send the cue as Content-Type: application/json");
     }
-    int status = read_cue(self, &change);
+    int status = throttle(self);
+    if (status || self->response->wait_us)
+        return status;
+    status = read_cue(self, &change);
     if (status >= 0)
-        status = cs_hub_submit(self->site->hub, &self->grant, self->room, &change, &receipt,
-                               &self->error);
+        status = cs_hub_submit(self->site->hub, &self->access.grant, self->access.room, &change,
+                               &receipt, &self->error);
     cs_response_print(self->response, "{\"rev\":%" PRIu64 ",\"t\":%.6f}\n", receipt.rev,
                       (double)receipt.time_us / CS_SECOND);
     return status;
@@ -185,7 +206,7 @@ static int authorize(call *self) {
     const char *header = self->request->authorization;
     bool bearer = strncasecmp(header, "Bearer ", 7) == 0;
     return cs_hub_authorize(self->site->hub, bearer ? header + 7 + strspn(header + 7, " ") : NULL,
-                            &self->grant, &self->error);
+                            &self->access.grant, &self->error);
 }
 
 static int refuse_method(call *self, const char *allowed) {
@@ -201,28 +222,57 @@ static int check_origin(call *self) {
     return cs_origin_check(request->host, request->origin, self->site->hosts, &self->error);
 }
 
+/* A browser resolves the names "." and ".." in a path, so ?room= can stand in for that part. */
+static int read_room_name(call *self, const char *in_path) {
+    int found = cs_query_text(self->request->query, "room", self->access.room, &self->error);
+    if (!found && !cs_name_unescape(in_path, strcspn(in_path, "/"), self->access.room))
+        return cs_fail(&self->error, CS_E_INVALID,
+                       "a room's name is 1 to 63 bytes of UTF-8 with no control character, "
+                       "percent-encoded");
+    cs_name_copy(self->response->room, found < 0 ? "" : self->access.room);
+    return found < 0 ? found : CS_OK;
+}
+
+static int read_axes(call *self) {
+    char name[CS_NAME_SIZE] = "gltf";
+    if (cs_query_text(self->request->query, "axes", name, &self->error) < 0)
+        return CS_E_INVALID;
+    self->access.axes = cs_word_find(name, cs_axes_names, "axes", &self->error);
+    return self->access.axes < 0 ? CS_E_INVALID : CS_OK;
+}
+
+/* `room` is the part of the path that names one, or NULL. */
+static int check_access(call *self, const route *found, const char *room) {
+    if (!found->open && (check_origin(self) || authorize(self) < 0))
+        return self->error.code;
+    return room && (read_room_name(self, room) || read_axes(self)) ? CS_E_INVALID : CS_OK;
+}
+
 static int follow(call *self, const route *found, const char *room) {
     handler *handle = cs_only_reads(self->request)       ? found->get
                       : self->request->method == CS_POST ? found->post
                                                          : NULL;
-    if (!found->open && (check_origin(self) || authorize(self) < 0))
+    if (check_access(self, found, room))
         return self->error.code;
     if (!handle)
         return refuse_method(self, found->post ? "GET, HEAD, POST" : "GET, HEAD");
-    if (room && !cs_name_unescape(room, strcspn(room, "/"), self->room))
-        return cs_fail(&self->error, CS_E_INVALID,
-                       "a room's name is 1 to 63 bytes of UTF-8 with no control character, "
-                       "percent-encoded");
     self->response->status = 200;
     self->response->type = "application/json";
     return handle(self);
 }
 
+static const route *find_route(const char *path, const char **room) {
+    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
+        if (matches(routes[i].path, path, room))
+            return &routes[i];
+    return NULL;
+}
+
 static int dispatch(call *self) {
     const char *path = self->request->path, *room;
-    for (size_t i = 0; i < sizeof routes / sizeof *routes; i++)
-        if (matches(routes[i].path, path, &room))
-            return follow(self, &routes[i], room);
+    const route *found = find_route(path, &room);
+    if (found)
+        return follow(self, found, room);
     if (check_origin(self))
         return self->error.code;
     if (*path != '/' || !cs_asset_serve(path, self->response))
@@ -230,10 +280,38 @@ static int dispatch(call *self) {
     return cs_only_reads(self->request) ? CS_OK : refuse_method(self, "GET, HEAD");
 }
 
-void cs_route(const cs_site *site, const cs_http_request *request, cs_response *response) {
-    call self = {.site = site, .request = request, .response = response};
-    int status = dispatch(&self);
-    if (status >= 0 && (response->text.failed || request->body.failed))
+/* The body is held in memory, so only those who may store it get to send one, and few at a time. */
+static int check_upload(call *self, const route *found, const char *room) {
+    cs_record record;
+    int status = check_access(self, found, room);
+    if (!status && !may_see(&self->access.grant, self->access.room))
+        return cs_fail(&self->error, CS_E_FORBIDDEN, "the token is for room \"%s\" only",
+                       self->access.grant.room);
+    if (!status)
+        status = cs_room_check_role(&(cs_room){0}, self->access.grant.role,
+                                    cs_record_begin(&record, CS_LEVEL, ""), &self->error);
+    if (!status && self->site->uploads >= UPLOADS_MAX)
+        return cs_fail(&self->error, CS_E_NOT_READY,
+                       "%d levels are being uploaded already; try again", UPLOADS_MAX);
+    return status;
+}
+
+uint64_t cs_route_head(cs_site *site, cs_http_request *request, cs_response *response) {
+    call self = {site, request, response, .access = {.hub = site->hub}};
+    const char *room;
+    const route *found = find_route(request->path, &room);
+    if (!found || !found->body_max || request->method != CS_POST)
+        return CS_BODY_MAX;
+    if (!check_upload(&self, found, room))
+        return found->body_max;
+    cs_response_fail(response, 0, &self.error);
+    return CS_BODY_MAX;
+}
+
+void cs_route(cs_site *site, cs_http_request *request, cs_response *response) {
+    call self = {site, request, response, .access = {.hub = site->hub}};
+    int status = request->body.failed ? cs_fail_memory(&self.error) : dispatch(&self);
+    if (status >= 0 && response->text.failed)
         status = cs_fail_memory(&self.error);
     if (status < 0)
         cs_response_fail(response, self.status, &self.error);

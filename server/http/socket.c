@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    FAST_BACKLOG_MAX = 256 << 10, /* above it, what may be lost is */
+    FAST_BACKLOG_MAX = 256 << 10, /* with more unsent, fast-lane messages are dropped */
     BACKLOG_MAX = CS_SNAPSHOT_MAX + (1 << 20),
     LINGER_SECONDS = 3
 };
@@ -92,7 +92,7 @@ static int on_writable(connection *self) {
     }
     if (self->first)
         cs_lws.callback_on_writable(self->wsi);
-    else if (!self->session) /* closed from this callback, it would get no closing frame */
+    else if (!self->session) /* close on the timer: from here, no closing frame would be sent */
         cs_lws.set_timer_usecs(self->wsi, 1);
     return 0;
 }

@@ -1,4 +1,4 @@
-"""The HTTP API and the WebSocket's door, against a real daemon."""
+"""The HTTP API and the WebSocket, against a real daemon."""
 
 import asyncio
 import json

@@ -1,4 +1,4 @@
-#include "server/http/door.h"
+#include "server/http/listener.h"
 
 #include "server/diagnostics.h"
 
@@ -11,23 +11,24 @@
 
 enum { WAITING_MAX = 512, ACCEPTS_PER_TURN = 32, TICK_MS = 500, QUIET_MS = 10000 };
 
-typedef struct visitor {
+/* A connection whose head has yet to come. */
+typedef struct arrival {
     uv_poll_t poll;
-    cs_door *door;
+    cs_listener *listener;
     int fd;
     uint64_t deadline_ms;
-    TAILQ_ENTRY(visitor) link;
+    TAILQ_ENTRY(arrival) link;
     size_t size;
     char head[CS_HEAD_MAX + 1];
-} visitor;
+} arrival;
 
-struct cs_door {
+struct cs_listener {
     uv_poll_t poll;
     uv_timer_t timer;
     int fd;
-    cs_door_handler *handle;
+    cs_head_handler *handle;
     void *context;
-    TAILQ_HEAD(, visitor) waiting; /* oldest first */
+    TAILQ_HEAD(, arrival) waiting; /* oldest first */
     size_t waiting_count;
     uint64_t quiet_until_ms;
 };
@@ -36,19 +37,20 @@ static void free_owner(uv_handle_t *handle) {
     free(handle->data);
 }
 
-/* Its memory lasts until the loop's next turn. */
-static void stop_waiting(visitor *each) {
-    TAILQ_REMOVE(&each->door->waiting, each, link);
-    each->door->waiting_count--;
+/* The struct is not freed until the loop's next turn. */
+static void stop_waiting(arrival *each) {
+    TAILQ_REMOVE(&each->listener->waiting, each, link);
+    each->listener->waiting_count--;
     uv_close((uv_handle_t *)&each->poll, free_owner);
 }
 
-static void turn_away(visitor *each) {
+static void drop(arrival *each) {
     stop_waiting(each);
     close(each->fd);
 }
 
-/* A server may ignore an offer to upgrade. Requests in HTTP/2 would not pass through here. */
+/* An offer of HTTP/2 is declined by spoiling its header's name, since requests on such a connection
+ * would not pass through this file. */
 static void hide_upgrades_but_websocket(char *head) {
     static const char name[] = "\nupgrade:";
     for (char *at = head; (at = strcasestr(at, name)); at++) {
@@ -60,12 +62,16 @@ static void hide_upgrades_but_websocket(char *head) {
 
 static void rewrite(char *head, cs_buffer *out) {
     hide_upgrades_but_websocket(head);
-    size_t path_end = strcspn(head, "?\n");
+    size_t path_end = strcspn(head, "\n");
     for (size_t at = 0; at < path_end; at++)
         if (head[at] == '%')
             cs_write_raw(out, "%25", 3);
+        else if (head[at] == '?')
+            cs_write_raw(out, "%3F", 3);
         else if (head[at] == '+')
-            cs_write_raw(out, "%252B", 5);
+            cs_write_raw(out, "%2B", 3);
+        else if (head[at] == '/' && at && head[at - 1] == '/' && memchr(head, '?', at))
+            cs_write_raw(out, "%252F", 5);
         else if (head[at] == '.' && at && head[at - 1] == '/')
             cs_write_raw(out, "%252E", 5);
         else
@@ -73,7 +79,7 @@ static void rewrite(char *head, cs_buffer *out) {
     cs_write_raw(out, head + path_end, strlen(head + path_end));
 }
 
-static void hand_on(visitor *each, bool whole) {
+static void pass_to_handler(arrival *each, bool whole) {
     cs_buffer head = {0};
     stop_waiting(each);
     if (whole)
@@ -81,7 +87,7 @@ static void hand_on(visitor *each, bool whole) {
     if (head.failed)
         close(each->fd);
     else
-        each->door->handle(each->door->context, each->fd, cs_written(&head));
+        each->listener->handle(each->listener->context, each->fd, cs_written(&head));
     cs_buffer_free(&head);
 }
 
@@ -96,7 +102,7 @@ static size_t head_size(const char *text, size_t from) {
 /* It peeks first, to leave the body in the socket, and with it the head's last byte: given a whole
  * head in advance, libwebsockets reads it a second time as the body, for ever. */
 static void on_readable(uv_poll_t *poll, int status, int events) {
-    visitor *each = poll->data;
+    arrival *each = poll->data;
     char *fresh = each->head + each->size;
     (void)events;
     ssize_t got = recv(each->fd, fresh, CS_HEAD_MAX - each->size, MSG_PEEK);
@@ -106,26 +112,26 @@ static void on_readable(uv_poll_t *poll, int status, int events) {
     size_t end = head_size(each->head, each->size > 2 ? each->size - 2 : 0);
     size_t wanted = end ? end - 1 - each->size : strlen(fresh);
     if (wanted ? recv(each->fd, fresh, wanted, 0) != (ssize_t)wanted : !end) {
-        turn_away(each);
+        drop(each);
         return;
     }
     each->head[each->size += wanted] = '\0';
     if (end || each->size == CS_HEAD_MAX)
-        hand_on(each, end != 0);
+        pass_to_handler(each, end != 0);
 }
 
-static void admit(cs_door *self, int fd) {
-    visitor *each = malloc(sizeof *each);
+static void start_waiting(cs_listener *self, int fd) {
+    arrival *each = malloc(sizeof *each);
     if (!each || uv_poll_init_socket(self->poll.loop, &each->poll, fd)) {
         free(each);
         close(fd);
         return;
     }
-    if (self->waiting_count == WAITING_MAX) /* so that the silent cannot keep others out */
-        turn_away(TAILQ_FIRST(&self->waiting));
+    if (self->waiting_count == WAITING_MAX) /* idle connections must not keep others out */
+        drop(TAILQ_FIRST(&self->waiting));
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     each->poll.data = each;
-    each->door = self;
+    each->listener = self;
     each->fd = fd;
     each->size = 0;
     each->deadline_ms = uv_now(self->poll.loop) + CS_REQUEST_SECONDS * UINT64_C(1000);
@@ -137,17 +143,17 @@ static void admit(cs_door *self, int fd) {
 static void on_connection(uv_poll_t *poll, int status, int events);
 
 static void on_tick(uv_timer_t *timer) {
-    cs_door *self = timer->data;
-    visitor *oldest;
+    cs_listener *self = timer->data;
+    arrival *oldest;
     while ((oldest = TAILQ_FIRST(&self->waiting)) && oldest->deadline_ms <= uv_now(timer->loop))
-        turn_away(oldest);
+        drop(oldest);
     if (!oldest)
         uv_timer_stop(timer);
     uv_poll_start(&self->poll, UV_READABLE, on_connection);
 }
 
-/* Out of descriptors: it waits for the tick, and does not spin. */
-static void rest(cs_door *self, int failure) {
+/* With no descriptor to spare, accepting again at once would spin; on_tick resumes it. */
+static void pause_accepting(cs_listener *self, int failure) {
     uint64_t now_ms = uv_now(self->poll.loop);
     uv_poll_stop(&self->poll);
     if (now_ms < self->quiet_until_ms)
@@ -157,44 +163,44 @@ static void rest(cs_door *self, int failure) {
 }
 
 static void on_connection(uv_poll_t *poll, int status, int events) {
-    cs_door *self = poll->data;
+    cs_listener *self = poll->data;
     (void)status, (void)events;
     for (int i = 0; i < ACCEPTS_PER_TURN; i++) {
         int fd = accept4(self->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED)
-            rest(self, errno);
+            pause_accepting(self, errno);
         if (fd < 0)
             break;
-        admit(self, fd);
+        start_waiting(self, fd);
     }
     if (!uv_is_active((uv_handle_t *)&self->timer))
         uv_timer_start(&self->timer, on_tick, TICK_MS, TICK_MS);
 }
 
-int cs_door_open(uv_loop_t *loop, cs_address *address, cs_door_handler *handle, void *context,
-                 cs_door **door, cs_error *error) {
-    cs_door *self = malloc(sizeof *self);
+int cs_listener_open(uv_loop_t *loop, cs_address *address, cs_head_handler *handle, void *context,
+                     cs_listener **listener, cs_error *error) {
+    cs_listener *self = malloc(sizeof *self);
     int fd = self ? cs_address_bind(address, SOCK_STREAM, error) : cs_fail_memory(error);
     if (fd < 0) {
         free(self);
         return fd;
     }
-    *self = (cs_door){.fd = fd, .handle = handle, .context = context};
+    *self = (cs_listener){.fd = fd, .handle = handle, .context = context};
     TAILQ_INIT(&self->waiting);
     uv_timer_init(loop, &self->timer);
     uv_poll_init_socket(loop, &self->poll, fd);
-    self->timer.data = self->poll.data = *door = self;
+    self->timer.data = self->poll.data = *listener = self;
     uv_poll_start(&self->poll, UV_READABLE, on_connection);
     return CS_OK;
 }
 
 static void on_poll_closed(uv_handle_t *poll) {
-    uv_close((uv_handle_t *)&((cs_door *)poll->data)->timer, free_owner);
+    uv_close((uv_handle_t *)&((cs_listener *)poll->data)->timer, free_owner);
 }
 
-void cs_door_close(cs_door *self) {
+void cs_listener_close(cs_listener *self) {
     while (!TAILQ_EMPTY(&self->waiting))
-        turn_away(TAILQ_FIRST(&self->waiting));
+        drop(TAILQ_FIRST(&self->waiting));
     uv_timer_stop(&self->timer);
     uv_close((uv_handle_t *)&self->poll, on_poll_closed);
     close(self->fd);
