@@ -25,7 +25,7 @@ mkdir -p "$folder"
 {
     page "$cli"
     echo ".SH EACH COMMAND"
-    for command in $("$cli" --help | awk '/^Commands:/, /^$/ { if (/^  /) print $1 }'); do
+    for command in $("$cli" --help | awk '/^  [a-z]+  +[A-Z]/ { print $1 }'); do
         "$cli" "$command" --help | roff command
     done
     echo ".SH PARAMETERS"
