@@ -37,7 +37,7 @@ def bare() -> str:
 
 def variables(text: str, comment: str = "") -> list[Variable]:
     """Reads "const double *a, b[3]"."""
-    match = re.fullmatch(r"\s*(const )?(\w+)(.+)", text, re.S)
+    match = re.fullmatch(r"\s*(const )?(\w+)(.+)", text.replace("*const ", "*"), re.S)
     assert match, text
     return [Variable(match[2], each.count("*"), bool(match[1]), re.findall(r"\w+", each)[0],
                      re.findall(r"\[(\w+)\]", each), comment) for each in match[3].split(",")]

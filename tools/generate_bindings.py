@@ -59,7 +59,9 @@ SCALARS = {"int32_t": "int", "uint32_t": "uint", "int64_t": "long", "uint64_t": 
            "uint8_t": "byte", "double": "double", "float": "float", "char": "byte", "void": "void"}
 # UnityEngine has a Pose and an Event of its own.
 RENAMED = {"camsync_pose": "CameraPose", "camsync_event": "RoomEvent", "EVENT": "EventKind",
-           "RECORD": "RecordKind", "OK": "ErrorCode", "TARGET": "Param", "NAME": "Sizes"}
+           "RECORD": "RecordKind", "CHANGE": "ChangeKind",
+           "OK": "ErrorCode", "TARGET": "Param",
+           "NAME": "Sizes"}
 ARRAYS = {("3",): "Vec3", ("4",): "Quat", ("9", "3"): "Bones"}
 
 
@@ -103,8 +105,10 @@ def csharp_type(variable: Variable) -> str:
 
 def csharp_field(field: Variable) -> list[str]:
     name = pascal(field.name)
-    if field.type == "char" and field.lengths:
+    if field.lengths and tuple(field.lengths) not in ARRAYS:
         size = dict(constants())[field.lengths[0].removeprefix("CAMSYNC_")]
+        if field.type != "char":
+            return [f"public fixed {SCALARS[field.type]} {name}[{size}];"]
         return [f"fixed byte {field.name}[{size}];",
                 f"public string {name} {{ get {{ fixed (byte* utf8 = {field.name}) "
                 "return Utf8.Decode(utf8); } }"]
@@ -129,7 +133,7 @@ def csharp_bones() -> list[str]:
 
 def csharp_arguments(function: Function) -> str:
     return ", ".join(
-        ("byte[]" if (each.type, each.const) == ("char", True) else csharp_type(each))
+        ("byte[]" if (each.type, each.const, each.stars) == ("char", True, 1) else csharp_type(each))
         + f" @{each.name}" for each in function.arguments)
 
 

@@ -1,5 +1,7 @@
 #include "client/api/arguments.h"
 
+#include "client/frame/changes.h"
+
 const cs_param *cs_argument_param(camsync_client *client, int32_t id) {
     const cs_param *param = client ? cs_param_by_id((uint64_t)id) : NULL;
     if (client && !param)
@@ -10,10 +12,13 @@ const cs_param *cs_argument_param(camsync_client *client, int32_t id) {
 int cs_argument_blend(camsync_client *client, const camsync_blend *blend, cs_record *request) {
     camsync_blend given = {0};
     cs_error *error = &client->error;
+    int64_t wait_us;
     if ((blend && CS_SIZED_READ(camsync_blend, &given, blend, error)) ||
         cs_record_set_blend(request, given.seconds, given.ease, given.turns, error) ||
-        cs_time_from_seconds(given.after, CS_TIME_MAX, "after", &request->time_us, error))
+        cs_time_from_seconds(given.after, CS_TIME_MAX, "after", &request->time_us, error) ||
+        cs_time_from_seconds(given.deadline, CS_BLEND_MAX, "the deadline", &wait_us, error))
         return CS_E_INVALID;
+    request->deadline_us = wait_us ? cs_changes_deadline(client, wait_us) : 0;
     request->flags = request->time_us ? CS_RELATIVE : 0;
     return CS_OK;
 }

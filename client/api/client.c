@@ -14,6 +14,7 @@ _Static_assert((int)CAMSYNC_NAME_SIZE == CS_NAME_SIZE && (int)CAMSYNC_TEXT_SIZE 
                    (int)CAMSYNC_RECORD_SIZE == CS_RECORD_MAX,
                "the public sizes are the protocol's");
 
+#define LOOK_AHEAD_MAX_US (60 * CS_SECOND)
 static const double DT_MAX = 1e6, SPEED_MAX = 1000;
 
 const char *camsync_version(void) {
@@ -33,6 +34,14 @@ static int set_up(camsync_client *client, const camsync_config *config) {
     if (!cs_axes_valid(config->axes))
         return cs_fail(&client->error, CS_E_INVALID, "there are no axes number %d",
                        (int)config->axes);
+    int64_t history_us;
+    if (cs_time_from_seconds(config->look_ahead, LOOK_AHEAD_MAX_US, "look_ahead",
+                             &client->look_ahead_us, &client->error) ||
+        cs_time_from_seconds(config->history, CS_DELAY_MAX, "history", &history_us, &client->error))
+        return CS_E_INVALID;
+    client->history = config->history;
+    client->game_clock.follows_tie = config->flags & CAMSYNC_OPEN_GAME_CLOCK;
+    client->game_clock.shows_rewinds = history_us > 0;
     client->axes = config->axes;
     client->flags = config->flags;
     client->cameras =
@@ -79,6 +88,7 @@ void camsync_close(camsync_client *client) {
     cs_cameras_free(&client->cameras);
     cs_stage_destroy(client->stage);
     cs_replica_free(&client->replica);
+    cs_roster_goal_free(&client->roster);
     cs_events_free(&client->events);
     free(client);
 }
@@ -157,6 +167,24 @@ int32_t camsync_poll(camsync_client *client, camsync_event *event) {
     return next != NULL;
 }
 
+static void describe_game_clock(camsync_client *client, camsync_status *status) {
+    const cs_game_clock *clock = &client->game_clock;
+    const cs_index *index = cs_source_index(client->source, cs_client_time_us(client));
+    const cs_rewind *rewind = &client->replica.room.rewind;
+    double game_us;
+    int64_t shown_us;
+    bool tied = cs_index_game_time(index, cs_client_time_us(client), &game_us, &status->game_rate);
+    status->shown_time = status->game_time = game_us / CS_SECOND;
+    status->flags = (tied ? CAMSYNC_STATUS_TIED : 0) |
+                    (tied && clock->exact && clock->follows_tie ? CAMSYNC_STATUS_GAME_CLOCK : 0);
+    if (!cs_client_playing(client) || !cs_rewind_shown(rewind, cs_play_us(client), &shown_us))
+        return;
+    status->flags |= CAMSYNC_STATUS_REWIND;
+    status->shown_time = (double)shown_us / CS_SECOND;
+    status->rewind_speed = (double)rewind->speed / CS_RATE_ONE;
+    status->rewind_end = rewind->end_us < CS_REWIND_OPEN ? (double)rewind->end_us / CS_SECOND : 0;
+}
+
 int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
     if (!client || CS_SIZED_CHECK(camsync_status, status, &client->error))
         return CS_E_INVALID;
@@ -164,7 +192,11 @@ int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
                           .rev = client->replica.room.rev,
                           .play_time = cs_client_time_us(client) / CS_SECOND,
                           .events_dropped = client->events.dropped};
+    describe_game_clock(client, &own);
     client->source->ops->describe(client->source, &own);
+    /* A game whose struct ends at `reason` was built before there was such a state. */
+    if (own.state == CAMSYNC_STATE_STALE && status->size <= offsetof(camsync_status, flags))
+        own.state = CAMSYNC_STATE_RECONNECTING;
     return CS_SIZED_WRITE(status, &own);
 }
 

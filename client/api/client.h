@@ -2,11 +2,11 @@
 #ifndef CS_API_CLIENT_H
 #define CS_API_CLIENT_H
 
-#include "client/api/errors.h"
 #include "client/api/sized.h"
 #include "client/frame/client.h"
 #include "client/source/live.h"
 #include "proto/log.h"
+#include "proto/thread_error.h"
 
 /* Live with a pipe, a replay with a file or config->log_data, otherwise local. `config` is the
  * game's, of any release. The client owns pipe and file, also if it cannot be made. `close_file`

@@ -1,9 +1,2 @@
-/* Where a public call that has no client leaves its error, for camsync_last_error(NULL). */
-#ifndef CS_API_ERRORS_H
-#define CS_API_ERRORS_H
-
-#include "proto/error.h"
-
-cs_error *cs_thread_error(void);
-
-#endif
+/* The former name of proto/thread_error.h, until its last users have moved. */
+#include "proto/thread_error.h"

@@ -1,11 +1,10 @@
 /* Reading the room as of play time, and who is in it. */
 #include "client/api/arguments.h"
 #include "client/api/axes.h"
-#include "client/api/errors.h"
 #include "client/frame/shots.h"
 #include "proto/message.h"
+#include "proto/thread_error.h"
 
-#include <math.h>
 #include <string.h>
 
 int32_t camsync_param_id(const char *name) {
@@ -31,6 +30,7 @@ static void describe_hold(const camsync_client *client, const cs_camera_state *s
             info->flags |=
                 CAMSYNC_CAMERA_HELD | (item.flags & CS_YOURS ? CAMSYNC_CAMERA_HELD_HERE : 0);
             cs_name_copy(info->holder, item.name);
+            info->holder_peer = item.peer;
         }
     if (!client->source->remote && state->prediction &&
         state->prediction->drag.state == CS_DRAG_HOLDING)
@@ -70,10 +70,12 @@ int32_t camsync_camera_named(camsync_client *client, const char *camera,
     return state ? describe(client, state, info) : client->error.code;
 }
 
-typedef enum { AS_NUMBERS, AS_PLAYERS, AS_TEXT } reading;
+typedef enum { AS_NUMBERS, AS_PLAYERS, AS_TEXT, AS_LIST } reading;
 
 static bool reads_as(const cs_param *param, reading how) {
     bool players = cs_param_holds_ids(param);
+    if (how == AS_LIST)
+        return param->type == CS_TYPE_LIST;
     if (how == AS_TEXT)
         return param->type == CS_TYPE_NAME || param->type == CS_TYPE_CHOICE;
     return how == AS_PLAYERS
@@ -83,7 +85,7 @@ static bool reads_as(const cs_param *param, reading how) {
 
 static int read_goal(camsync_client *client, const char *camera, int32_t id, reading how,
                      cs_value *value) {
-    static const char *const ways[] = {"a number", "player ids", "text"};
+    static const char *const ways[] = {"a number", "player ids", "text", "a list of numbers"};
     const cs_param *param = cs_argument_param(client, id);
     if (!param)
         return CS_E_INVALID;
@@ -146,29 +148,35 @@ int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t par
     return CS_OK;
 }
 
-int32_t camsync_rail_at(camsync_client *client, uint32_t index, camsync_rail_info *info) {
-    if (!client || CS_SIZED_CHECK(camsync_rail_info, info, &client->error))
-        return CS_E_INVALID;
-    if (index >= client->replica.room.rail_count)
-        return cs_argument_past_end(client, "rail", index);
-    const cs_rail *rail = client->replica.room.rails[index];
-    camsync_rail_info own = {.loop = rail->points.loop, .length = rail->length};
-    cs_name_copy(own.name, rail->name);
-    return CS_SIZED_WRITE(info, &own);
+int32_t camsync_get_numbers(camsync_client *client, const char *camera, int32_t param,
+                            double *numbers, uint32_t capacity) {
+    cs_value value;
+    int result = read_goal(client, camera, param, AS_LIST, &value);
+    if (result)
+        return result;
+    for (uint32_t i = 0; numbers && i < value.count && i < capacity; i++)
+        numbers[i] = (double)value.steps[i] / cs_param_by_id((uint64_t)param)->steps;
+    return (int32_t)value.count;
 }
 
-int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
-                              double *xyz) {
-    if (!client || !rail || !xyz)
-        return cs_argument_null(client);
-    const cs_rail *found = cs_room_rail(&client->replica.room, rail);
-    if (!found)
-        return cs_fail(&client->error, CS_E_NOT_FOUND, "there is no rail \"%.64s\"", rail);
-    if (!isfinite(metres))
-        return cs_fail(&client->error, CS_E_INVALID, "the place on the rail is not finite");
-    cs_rail_position(found, metres, xyz);
-    cs_axes_point_out(client->axes, xyz);
-    return CS_OK;
+int32_t camsync_scheduled_at(camsync_client *client, uint32_t index, camsync_change_info *info) {
+    if (!client || CS_SIZED_CHECK(camsync_change_info, info, &client->error))
+        return CS_E_INVALID;
+    const cs_room *room = &client->replica.room;
+    if (index >= room->queue_end - room->queue_first)
+        return cs_argument_past_end(client, "scheduled change", index);
+    const cs_waiting *waiting = &room->queue[room->queue_first + index];
+    cs_record record;
+    cs_record_decode((cs_bytes){waiting->data, waiting->size}, &record, NULL);
+    camsync_change_info own = {.kind = (int32_t)record.kind,
+                               .rev = record.rev,
+                               .params = record.mask,
+                               .stored = (double)record.commit_us / CS_SECOND,
+                               .time = (double)record.time_us / CS_SECOND,
+                               .blend = (double)record.blend_us / CS_SECOND};
+    cs_name_copy(own.name, record.name);
+    cs_name_copy(own.by, record.by);
+    return CS_SIZED_WRITE(info, &own);
 }
 
 int32_t camsync_roster_at(camsync_client *client, uint32_t index, uint64_t *id, char *name) {
@@ -189,6 +197,20 @@ int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role, c
         return cs_argument_past_end(client, "peer", index);
     *role = (int32_t)item.role;
     cs_name_copy(name, item.name);
+    return CS_OK;
+}
+
+uint64_t camsync_peer_id(const camsync_client *client, uint32_t index) {
+    cs_message item;
+    return client && presence_item(client, CS_PEER, index, &item) ? item.peer : 0;
+}
+
+int32_t camsync_convert_point(int32_t from_axes, int32_t to_axes, double *xyz) {
+    if (!xyz || !cs_axes_valid(from_axes) || !cs_axes_valid(to_axes))
+        return cs_fail(cs_thread_error(), CS_E_INVALID,
+                       "camsync_convert_point needs a point, and two CAMSYNC_AXES_ values");
+    cs_axes_point_in(from_axes, xyz);
+    cs_axes_point_out(to_axes, xyz);
     return CS_OK;
 }
 

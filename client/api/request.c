@@ -1,9 +1,6 @@
 /* The requests other than sets, which are sent at once and are not predicted. */
 #include "client/api/arguments.h"
-#include "client/api/axes.h"
 #include "client/frame/changes.h"
-
-#include <string.h>
 
 static int send_named(camsync_client *client, cs_kind kind, const char *name, const char *what,
                       const camsync_blend *blend) {
@@ -23,10 +20,6 @@ int32_t camsync_remove(camsync_client *client, const char *camera) {
     return send_named(client, CS_REMOVE, camera, "camera", NULL);
 }
 
-int32_t camsync_mark(camsync_client *client, const char *name) {
-    return send_named(client, CS_MARK, name, "mark", NULL);
-}
-
 int32_t camsync_break_hold(camsync_client *client, const char *camera) {
     return send_named(client, CS_BREAK, camera, "camera", NULL);
 }
@@ -44,31 +37,22 @@ int32_t camsync_reset(camsync_client *client) {
     return client ? cs_changes_send(client, &request) : CS_E_INVALID;
 }
 
-int32_t camsync_set_rail(camsync_client *client, const char *rail, const double *points,
-                         uint32_t count, int32_t loop) {
-    double converted[CS_RAIL_POINTS_MAX * 3] = {0};
-    cs_record request;
-    cs_record_init(&request, CS_POINTS);
-    if (!client || cs_name_set(request.name, rail, "rail", &client->error))
-        return CS_E_INVALID;
-    if (count && !points)
-        return cs_fail(&client->error, CS_E_INVALID, "the rail's points are NULL");
-    for (size_t i = 0; i < count && i < CS_RAIL_POINTS_MAX; i++) {
-        memcpy(&converted[3 * i], &points[3 * i], 3 * sizeof(double));
-        cs_axes_point_in(client->axes, &converted[3 * i]);
-    }
-    if (cs_record_set_points(&request, converted, count, loop, &client->error))
-        return CS_E_INVALID;
-    return cs_changes_send(client, &request);
-}
-
 int32_t camsync_name_player(camsync_client *client, uint64_t id, const char *name) {
     cs_record request;
     cs_record_init(&request, CS_ROSTER);
     request.id = id;
     if (!client || (name && cs_name_set(request.name, name, "player", &client->error)))
         return CS_E_INVALID;
-    return cs_changes_send(client, &request);
+    return cs_changes_send(client, cs_changes_of_game(client, &request));
+}
+
+int32_t camsync_set_deadline(camsync_client *client, double seconds) {
+    int64_t wait_us;
+    if (!client ||
+        cs_time_from_seconds(seconds, CS_BLEND_MAX, "the deadline", &wait_us, &client->error))
+        return CS_E_INVALID;
+    client->deadline_us = wait_us;
+    return CS_OK;
 }
 
 int32_t camsync_submit(camsync_client *client, const void *record, uint32_t size) {

@@ -50,6 +50,19 @@ int32_t camsync_set_players(camsync_client *client, const char *camera, int32_t 
     return stage(client, camera, row, &checked);
 }
 
+int32_t camsync_set_numbers(camsync_client *client, const char *camera, int32_t param,
+                            const double *numbers, uint32_t count) {
+    const cs_param *row = cs_argument_param(client, param);
+    cs_value checked;
+    if (row && count && !numbers)
+        return cs_argument_null(client);
+    if (row && row->type != CS_TYPE_LIST)
+        return cs_fail(&client->error, CS_E_INVALID, "%s is not a list of numbers", row->name);
+    if (!row || cs_value_from_numbers(row, numbers, count, &checked, &client->error))
+        return CS_E_INVALID;
+    return stage(client, camera, row, &checked);
+}
+
 int32_t camsync_set_player(camsync_client *client, const char *camera, int32_t param, uint64_t id) {
     return camsync_set_players(client, camera, param, &id, 1);
 }
@@ -64,17 +77,40 @@ int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t par
     return stage(client, camera, row, &checked);
 }
 
+/* A spin or a ride adds to the value that was set. */
+static void add_motion(const cs_camera *camera, cs_param_id id, const cs_shot *shot,
+                       cs_value *value) {
+    const cs_phase *phase = id == CS_YAW ? &camera->spin : &camera->travel;
+    const cs_curve *rate = &camera->curves[id == CS_YAW ? CS_SLOT(spin) : CS_SLOT(rail_speed)];
+    const cs_rail *rail = shot->layers[shot->layer_count - 1].rail;
+    double now = id == CS_YAW ? shot->now.yaw
+                 : rail       ? cs_rail_place(rail, shot->now.rail_at)
+                              : shot->now.rail_at;
+    cs_value moved;
+    if ((phase->steps || rate->from || rate->to) &&
+        !cs_value_from_numbers(cs_param_by_id(id), &now, 1, &moved, NULL))
+        *value = moved;
+}
+
 int32_t camsync_copy(camsync_client *client, const char *camera, const char *from) {
     if (!client)
         return CS_E_INVALID;
-    const cs_camera_state *source = cs_camera_shown(client, from);
-    int result = source ? CS_OK : client->error.code;
-    for (int id = 1; !result && id < CS_PARAM_END; id++) {
+    cs_camera_state *source = cs_camera_shown(client, from);
+    cs_camera_state *copy = source ? cs_camera_edit(client, camera) : NULL;
+    if (!copy)
+        return client->error.code;
+    if (source->stale)
+        cs_camera_refresh(&client->cameras, source);
+    cs_record *staged = &copy->prediction->staged;
+    for (int id = 1; id < CS_PARAM_END; id++) {
         cs_value value;
         cs_camera_goal(cs_camera_seen(source), cs_param_by_id(id), &value);
-        result = stage(client, camera, cs_param_by_id(id), &value);
+        if (id == CS_YAW || id == CS_RAIL_AT)
+            add_motion(cs_camera_seen(source), id, &source->shot, &value);
+        cs_record_set(staged, id, &value);
     }
-    return result;
+    cs_camera_omit_defaults(cs_camera_seen(copy), staged);
+    return CS_OK;
 }
 
 void camsync_discard(camsync_client *client) {

@@ -2,6 +2,8 @@
 
 #include "client/frame/playback.h"
 
+#include <math.h>
+
 int cs_check_writable(camsync_client *client) {
     if (!client->source->ops->submit)
         return cs_fail(&client->error, CS_E_READ_ONLY, "a replay cannot be changed");
@@ -39,12 +41,34 @@ static int take_answer(camsync_client *client) {
     return refusal.code;
 }
 
-int cs_changes_queue(camsync_client *client, const cs_record *request) {
+int64_t cs_changes_deadline(const camsync_client *client, int64_t wait_us) {
+    return llround(fmin(cs_source_now_us(client->source) + (double)wait_us, (double)CS_TIME_MAX));
+}
+
+cs_record *cs_changes_of_game(const camsync_client *client, cs_record *request) {
+    request->time_us = client->look_ahead_us;
+    request->flags = client->look_ahead_us ? CS_RELATIVE : 0;
+    return request;
+}
+
+static int submit(camsync_client *client, const cs_record *request) {
     cs_room_source *source = client->source;
+    /* However late they come, a tie is still true, and a hold must still end. */
+    if (!client->deadline_us || request->deadline_us || request->kind == CS_CLOCK ||
+        request->kind == CS_RELEASE)
+        return source->ops->submit(source, request, &client->error);
+    cs_record timed = *request;
+    timed.deadline_us = cs_changes_deadline(client, client->deadline_us);
+    return source->ops->submit(source, &timed, &client->error);
+}
+
+int cs_changes_queue(camsync_client *client, const cs_record *request) {
     int result = cs_check_writable(client);
-    if (result || (result = source->ops->submit(source, request, &client->error)) < 0)
+    if (result || (result = submit(client, request)) < 0)
         return result;
     client->last_ticket++;
+    if (request->kind == CS_RESET)
+        client->reset_ticket = client->last_ticket;
     tell_predictions(client, request);
     return result == CS_SOURCE_POLL ? take_answer(client) : CS_OK;
 }
@@ -95,6 +119,7 @@ static int commit_camera(camsync_client *client, cs_camera_state *state, const c
     set.blend_us = how->blend_us;
     set.ease = how->ease;
     set.turns = how->turns;
+    set.deadline_us = how->deadline_us;
     if (set.time_us)
         return cs_changes_queue(client, &set);
     own->drag.unsent.mask &= ~set.mask; /* those values are older than these */

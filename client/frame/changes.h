@@ -10,8 +10,15 @@ int cs_check_writable(camsync_client *client);
 /* The state of a camera to write to, with a prediction; or NULL and an error. */
 cs_camera_state *cs_camera_edit(camsync_client *client, const char *name);
 
-/* Queues a request as it is. cs_changes_flush sends what is queued, and cs_changes_send does both.
- * A request may make or remove a camera, and so reorder the table. */
+/* The room time that is this long from now. */
+int64_t cs_changes_deadline(const camsync_client *client, int64_t wait_us);
+/* Schedules a request that tells of the game's present for when the room, which may be running
+ * behind the game, will show that. Returns `request`. */
+cs_record *cs_changes_of_game(const camsync_client *client, cs_record *request);
+
+/* Queues a request, with the client's deadline unless it has its own. cs_changes_flush sends what
+ * is queued, and cs_changes_send does both. A request may make or remove a camera, and so reorder
+ * the table. */
 int cs_changes_queue(camsync_client *client, const cs_record *request);
 void cs_changes_flush(camsync_client *client);
 int cs_changes_send(camsync_client *client, const cs_record *request);

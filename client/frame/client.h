@@ -10,6 +10,9 @@
 
 #include "client/frame/cameras.h"
 #include "client/frame/events.h"
+#include "client/frame/game_clock.h"
+#include "client/frame/roster.h"
+#include "client/frame/tying.h"
 #include "client/replica/replica.h"
 #include "client/source/source.h"
 
@@ -28,9 +31,22 @@ struct camsync_client {
     cs_room_source *source;
     cs_replica replica;
     cs_cameras cameras;
-    uint64_t last_ticket;
+    cs_game_clock game_clock;
+    bool sought; /* since the last update */
     cs_events events;
 
+    uint64_t last_ticket;
+    uint64_t reset_ticket; /* of a reset that has no answer yet, or 0 */
+    int64_t deadline_us;   /* how long a request may take to be stored, or 0 */
+
+    /* For a game server. Each epoch is the one that its neighbour was last sent to. */
+    int64_t look_ahead_us;
+    cs_tying tying;
+    uint64_t tying_epoch;
+    cs_roster_goal roster;
+    uint64_t roster_epoch;
+
+    double history; /* seconds of samples to keep */
     cs_stage *stage;
     cs_engine_cast walls;
 };
@@ -46,6 +62,12 @@ static inline double cs_client_time_us(const camsync_client *client) {
 /* Play time, to the nearest microsecond. */
 static inline int64_t cs_play_us(const camsync_client *client) {
     return cs_playhead_us(&client->source->playhead);
+}
+
+/* See cs_game_clock_shown_at. */
+static inline bool cs_game_clock_at(const camsync_client *client, double room_us, double *shown) {
+    return cs_game_clock_shown_at(&client->game_clock, client->source, &client->replica.room,
+                                  room_us, shown);
 }
 
 /* An event at play time. The rest of it is the caller's to fill in. */

@@ -19,9 +19,16 @@ static void announce(camsync_client *client, const cs_record *record) {
     int32_t type = record->kind == CS_TAKE   ? CAMSYNC_EVENT_TAKE
                    : record->kind == CS_MARK ? CAMSYNC_EVENT_MARK
                                              : 0;
-    if (type && cs_client_playing(client))
-        cs_events_add(&client->events, type, record->name, (double)record->time_us, NULL)->rev =
-            record->rev;
+    if (!type || !cs_client_playing(client))
+        return;
+    const cs_ties *ties = &client->replica.room.ties;
+    int64_t game_us;
+    camsync_event *event =
+        cs_events_add(&client->events, type, record->name, (double)record->time_us, NULL);
+    cs_ties_game_time(ties, record->time_us, &game_us);
+    event->rev = record->rev;
+    event->game_time = (double)game_us / CS_SECOND;
+    event->player = type == CAMSYNC_EVENT_MARK && record->players.count ? record->players.id[0] : 0;
 }
 
 static void tell_predictions(camsync_client *client, const cs_record *applied) {
@@ -116,21 +123,15 @@ static int take_live_record(camsync_client *client, cs_bytes bytes, const cs_rec
     return result;
 }
 
-/* A record that is on time, from a log or a local room. The replica goes no further than its
- * commit, since the next may come before a scheduled change. */
-static int take_timely_record(camsync_client *client, cs_bytes bytes, const cs_record *record) {
-    if (!cs_replica_push(&client->replica, bytes, record))
-        return remake(client, record->commit_us);
-    return client->source->ops->submit ? CS_OK : apply_until(client, record->commit_us);
-}
-
 static int take_record(camsync_client *client, cs_bytes bytes, const cs_record *record) {
     cs_camera_state *state = predicted(client, record);
     cs_events_keep_record(&client->events, CAMSYNC_RECORD_CHANGE, bytes);
     if (state)
         cs_overlay_received(&state->prediction->overlay, record);
-    return client->source->remote ? take_live_record(client, bytes, record)
-                                  : take_timely_record(client, bytes, record);
+    if (client->source->remote)
+        return take_live_record(client, bytes, record);
+    return cs_replica_push(&client->replica, bytes, record) ? CS_OK
+                                                            : remake(client, record->commit_us - 1);
 }
 
 static bool held_here(cs_bytes presence, const char *camera) {
@@ -192,6 +193,8 @@ static bool settle_prediction(camsync_client *client, const cs_arrival *answer) 
 }
 
 static void take_answer(camsync_client *client, const cs_arrival *answer) {
+    if (answer->ticket == client->reset_ticket)
+        client->reset_ticket = 0;
     if (!settle_prediction(client, answer))
         return;
     int32_t type = answer->error ? CAMSYNC_EVENT_REFUSED : CAMSYNC_EVENT_STORED;

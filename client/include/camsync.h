@@ -32,6 +32,7 @@ extern "C" {
 
 enum {
     CAMSYNC_NAME_SIZE = 64,    /* a name of 1 to 63 bytes, and its NUL */
+    CAMSYNC_GROUP_SIZE = 32,   /* players in a group or a mark */
     CAMSYNC_TEXT_SIZE = 256,   /* an error's text */
     CAMSYNC_TOKEN_SIZE = 400,  /* a token or a key, as text */
     CAMSYNC_RECORD_SIZE = 4608 /* an encoded record */
@@ -186,10 +187,11 @@ enum {
 };
 
 enum {
-    CAMSYNC_OPEN_NO_DELAY = 1, /* a `delay` of 0 means 0, not the default */
-    CAMSYNC_OPEN_RECORDS = 2,  /* not for a replay: keep what arrives for camsync_next_record */
-    CAMSYNC_OPEN_PEERS = 4,    /* be told who else is connected */
-    CAMSYNC_OPEN_ROOMS = 8     /* be told, on joining, of the daemon's rooms */
+    CAMSYNC_OPEN_NO_DELAY = 1,   /* a `delay` of 0 means 0, not the default */
+    CAMSYNC_OPEN_RECORDS = 2,    /* not for a replay: keep what arrives for camsync_next_record */
+    CAMSYNC_OPEN_PEERS = 4,      /* be told who else is connected */
+    CAMSYNC_OPEN_ROOMS = 8,      /* be told, on joining, of the daemon's rooms */
+    CAMSYNC_OPEN_GAME_CLOCK = 16 /* play the room at camsync_step.game_time, through the tie */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
@@ -207,6 +209,8 @@ typedef struct camsync_config {
     double delay; /* live: seconds behind the room clock, up to 300; default 0.1 */
     int32_t axes; /* CAMSYNC_AXES_ */
     uint32_t reserved;
+    double look_ahead; /* a game server: seconds by which the room runs behind the game */
+    double history; /* seconds of samples to keep, for instant replay in a game that keeps none */
 } camsync_config;
 
 /* Returns at once, but for looking up a host name. On failure `*client` is NULL, and
@@ -261,7 +265,8 @@ CAMSYNC_API int32_t camsync_update(camsync_client *client, double dt);
 enum {
     CAMSYNC_STEP_FOLLOW_DT = 1, /* each says that the field of its name is set */
     CAMSYNC_STEP_GAME_TIME = 2,
-    CAMSYNC_STEP_PLAY_TIME = 4
+    CAMSYNC_STEP_PLAY_TIME = 4,
+    CAMSYNC_STEP_ROOM_CLOCK = 8 /* in place of `game_time`: what the tie gives at play time */
 };
 
 typedef struct camsync_step {
@@ -269,7 +274,7 @@ typedef struct camsync_step {
     uint32_t flags;   /* CAMSYNC_STEP_ */
     double dt;        /* real seconds since the last update */
     double follow_dt; /* game seconds, for a game that pauses or slows its own time */
-    double game_time; /* the instant that the frame shows, on the clock of timed samples */
+    double game_time; /* the live instant that the frame draws, on the clock of timed samples */
     double play_time; /* not live: the room time to show; only a replay can go back */
 } camsync_step;
 
@@ -341,10 +346,13 @@ CAMSYNC_API int32_t camsync_set_player(camsync_client *client, const char *camer
 /* A group; or with `count` 0, no target, fallback or group. */
 CAMSYNC_API int32_t camsync_set_players(camsync_client *client, const char *camera, int32_t param,
                                         const uint64_t *ids, uint32_t count);
+/* A list, such as `weights`: up to CAMSYNC_GROUP_SIZE numbers. */
+CAMSYNC_API int32_t camsync_set_numbers(camsync_client *client, const char *camera, int32_t param,
+                                        const double *numbers, uint32_t count);
 /* Any parameter as a person would type it: "chest", "none", "0,1,0", a rail's name. */
 CAMSYNC_API int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t param,
                                      const char *text);
-/* Stages every parameter of the camera `from`. */
+/* Stages every parameter of the camera `from`, with a spin or a ride as far as it has gone. */
 CAMSYNC_API int32_t camsync_copy(camsync_client *client, const char *camera, const char *from);
 CAMSYNC_API void camsync_discard(camsync_client *client);
 
@@ -355,25 +363,87 @@ typedef struct camsync_blend {
     double after;   /* seconds from now at which to start; 0 is at once */
     int32_t turns;  /* whole turns added to a blend of yaw */
     uint32_t reserved;
+    double deadline; /* seconds from now after which it is refused; 0 is the client's own */
 } camsync_blend;
 
 /* Sends what is staged, as one change for each camera, making cameras that do not exist. `blend`
  * may be NULL. The writer sees it at once; an event says whether it was stored or refused. */
 CAMSYNC_API int32_t camsync_commit(camsync_client *client, const camsync_blend *blend);
 
+/* From now on, a change that has not been stored within `seconds` is refused with
+ * CAMSYNC_E_EXPIRED, and is never applied late. At first, and with 0, changes wait for ever. */
+CAMSYNC_API int32_t camsync_set_deadline(camsync_client *client, double seconds);
+
 CAMSYNC_API int32_t camsync_take(camsync_client *client, const char *camera,
                                  const camsync_blend *blend);
 CAMSYNC_API int32_t camsync_remove(camsync_client *client, const char *camera);
 CAMSYNC_API int32_t camsync_mark(camsync_client *client, const char *name);
+/* A mark about up to CAMSYNC_GROUP_SIZE players, the doer first. */
+CAMSYNC_API int32_t camsync_mark_players(camsync_client *client, const char *name,
+                                         const uint64_t *ids, uint32_t count);
 CAMSYNC_API int32_t camsync_cancel(camsync_client *client, uint64_t rev);
 CAMSYNC_API int32_t camsync_reset(camsync_client *client);
 /* `points` is x, y, z for each of 2 to 256 points; `count` 0 removes the rail. */
 CAMSYNC_API int32_t camsync_set_rail(camsync_client *client, const char *rail, const double *points,
                                      uint32_t count, int32_t loop);
+
+enum {
+    CAMSYNC_KEY_TIME = 1, /* `time` is set, as it must be on all keys or none */
+    CAMSYNC_KEY_AIM = 2,  /* `forward` is set */
+    CAMSYNC_KEY_ROLL = 4,
+    CAMSYNC_KEY_FOV = 8,
+    CAMSYNC_KEY_STRAIGHT = 16 /* the stretch to the next key is a straight line */
+};
+
+/* A point of a rail. To key a camera's present shot, copy the fields of these names from its pose.
+ */
+typedef struct camsync_rail_key {
+    uint32_t size;
+    uint32_t flags; /* CAMSYNC_KEY_ */
+    double position[3];
+    double forward[3];
+    double time; /* seconds from the start of the move */
+    double roll, fov;
+} camsync_rail_key;
+
+/* camsync_set_rail for a keyed move: up to 120 keys, or 256 if none has a flag. */
+CAMSYNC_API int32_t camsync_set_rail_keys(camsync_client *client, const char *rail,
+                                          const camsync_rail_key *keys, uint32_t count,
+                                          int32_t loop);
+
 /* Puts a player on the room's roster; NULL takes it off. */
 CAMSYNC_API int32_t camsync_name_player(camsync_client *client, uint64_t id, const char *name);
+/* The whole roster, of up to 1,024 players. Call it as often as you like: only differences are
+ * sent, and they are sent again after a reset. */
+CAMSYNC_API int32_t camsync_set_roster(camsync_client *client, const uint64_t *ids,
+                                       const char *const *names, uint32_t count);
 /* The number of the last change queued, as events give it. The first is 1. */
 CAMSYNC_API uint64_t camsync_last_ticket(const camsync_client *client);
+
+/* The game's clock, and instant replay --------------------------------------------------------- */
+
+/* For the game server, on every tick: the game's time now, and its seconds for each real second, 0
+ * in a pause. A change is only sent when the tie no longer holds. */
+CAMSYNC_API int32_t camsync_tie_clock(camsync_client *client, double game_time, double rate);
+
+/* Shows `seconds` of the game from game time `from`, on every screen. With `seconds` 0 it runs
+ * until camsync_go_live, or until it has caught up. A `speed` of 0 is a freeze, of that many real
+ * seconds. */
+CAMSYNC_API int32_t camsync_rewind(camsync_client *client, double from, double seconds,
+                                   double speed);
+/* The same, from `before` seconds before the last mark of that name, or before now for NULL. */
+CAMSYNC_API int32_t camsync_rewind_before(camsync_client *client, const char *mark, double before,
+                                          double seconds, double speed);
+CAMSYNC_API int32_t camsync_go_live(camsync_client *client);
+/* The game time to draw in a frame whose live time is `game_time`. Returns 1 during an instant
+ * replay, or 0. Put the players of that instant, and go on giving the live time to
+ * camsync_update_step. */
+CAMSYNC_API int32_t camsync_shown_time(camsync_client *client, double game_time, double *shown);
+
+/* The players that the room's cameras follow, or will within 5 s, those of the program first.
+ * Returns how many there are, and writes up to `capacity` of them. */
+CAMSYNC_API int32_t camsync_needed_players(camsync_client *client, uint64_t *ids,
+                                           uint32_t capacity);
 
 /* Hand-held cameras ---------------------------------------------------------------------------- */
 
@@ -420,6 +490,7 @@ typedef struct camsync_camera_info {
     double share;   /* of the program's picture: the tally */
     char name[CAMSYNC_NAME_SIZE];
     char holder[CAMSYNC_NAME_SIZE];
+    uint64_t holder_peer; /* with CAMSYNC_OPEN_PEERS: as camsync_peer_id gives it */
 } camsync_camera_info;
 
 /* The functions that take an index give CAMSYNC_E_NOT_FOUND past the last entry. */
@@ -438,6 +509,9 @@ CAMSYNC_API int32_t camsync_get_current(camsync_client *client, const char *came
 /* Returns how many ids there are, and writes up to `capacity` of them. */
 CAMSYNC_API int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t param,
                                         uint64_t *ids, uint32_t capacity);
+/* The same for a list of numbers. */
+CAMSYNC_API int32_t camsync_get_numbers(camsync_client *client, const char *camera, int32_t param,
+                                        double *numbers, uint32_t capacity);
 /* A rail's name, empty for none, or the name of a choice. `text` takes CAMSYNC_NAME_SIZE bytes. */
 CAMSYNC_API int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param,
                                      char *text);
@@ -447,6 +521,9 @@ typedef struct camsync_rail_info {
     int32_t loop;
     double length; /* metres */
     char name[CAMSYNC_NAME_SIZE];
+    double end;     /* the last value of `rail_at`: the length, or the last key's time */
+    uint32_t count; /* of its points */
+    uint32_t flags; /* CAMSYNC_KEY_ that any of them has */
 } camsync_rail_info;
 
 CAMSYNC_API int32_t camsync_rail_at(camsync_client *client, uint32_t index,
@@ -454,12 +531,62 @@ CAMSYNC_API int32_t camsync_rail_at(camsync_client *client, uint32_t index,
 CAMSYNC_API int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
                                           double *xyz);
 
+/* A point as it was laid, on any rail. */
+CAMSYNC_API int32_t camsync_rail_key_at(camsync_client *client, const char *rail, uint32_t index,
+                                        camsync_rail_key *key);
+
+typedef struct camsync_mark_info {
+    uint32_t size;
+    uint32_t player_count;
+    uint64_t rev; /* 0 for a mark from before this client joined */
+    double time, game_time;
+    char name[CAMSYNC_NAME_SIZE];
+    uint64_t players[CAMSYNC_GROUP_SIZE];
+} camsync_mark_info;
+
+/* Marks in order of time, those after play time too. A replay has all of its log's. A live client
+ * has those since it joined, and of the earlier ones the last of each of 16 names, without players.
+ */
+CAMSYNC_API int32_t camsync_mark_at(camsync_client *client, uint32_t index,
+                                    camsync_mark_info *info);
+
+enum {
+    CAMSYNC_CHANGE_SET = 1,
+    CAMSYNC_CHANGE_TAKE = 2,
+    CAMSYNC_CHANGE_REMOVE = 3,
+    CAMSYNC_CHANGE_MARK = 4,
+    CAMSYNC_CHANGE_RAIL = 6,
+    CAMSYNC_CHANGE_ROSTER = 7,
+    CAMSYNC_CHANGE_CLOCK = 8,
+    CAMSYNC_CHANGE_REWIND = 9,
+    CAMSYNC_CHANGE_LIVE = 10,
+    CAMSYNC_CHANGE_LEVEL = 11
+};
+
+typedef struct camsync_change_info {
+    uint32_t size;
+    int32_t kind;    /* CAMSYNC_CHANGE_; pass over one that you do not know */
+    uint64_t rev;    /* for camsync_cancel */
+    uint64_t params; /* a set: 1 << id for each parameter */
+    double stored;   /* room time; the same as `time` if it was not scheduled */
+    double time;     /* when it takes effect */
+    double blend;    /* seconds */
+    char name[CAMSYNC_NAME_SIZE];
+    char by[CAMSYNC_NAME_SIZE];
+} camsync_change_info;
+
+/* The stored changes that play time has yet to reach, soonest first. */
+CAMSYNC_API int32_t camsync_scheduled_at(camsync_client *client, uint32_t index,
+                                         camsync_change_info *info);
+
 /* `name` takes CAMSYNC_NAME_SIZE bytes. */
 CAMSYNC_API int32_t camsync_roster_at(camsync_client *client, uint32_t index, uint64_t *id,
                                       char *name);
 /* Who is connected, with CAMSYNC_OPEN_PEERS: the first 256, writers first. */
 CAMSYNC_API int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role,
                                     char *name);
+/* A number that tells that peer from others of the same name; 0 past the last. */
+CAMSYNC_API uint64_t camsync_peer_id(const camsync_client *client, uint32_t index);
 
 typedef struct camsync_room_info {
     uint32_t size;
@@ -484,7 +611,15 @@ enum {
     CAMSYNC_STATE_CONNECTING = 2,
     CAMSYNC_STATE_LIVE = 3,
     CAMSYNC_STATE_RECONNECTING = 4, /* cameras go on from the last state */
-    CAMSYNC_STATE_REFUSED = 5       /* see `reason`; it still tries again, every few seconds */
+    CAMSYNC_STATE_REFUSED = 5,      /* see `reason`; it still tries again, every few seconds */
+    CAMSYNC_STATE_STALE = 6 /* connected, but changes are not getting through; see `reason` */
+};
+
+enum {
+    CAMSYNC_STATUS_TIED = 1,       /* the game's clock is tied at play time */
+    CAMSYNC_STATUS_GAME_CLOCK = 2, /* the last update played the room through that tie */
+    CAMSYNC_STATUS_REWIND = 4,     /* an instant replay is on */
+    CAMSYNC_STATUS_DELAYED = 8     /* the token enforces the delay */
 };
 
 typedef struct camsync_status {
@@ -504,6 +639,14 @@ typedef struct camsync_status {
     uint32_t peers;                      /* in the room, with CAMSYNC_OPEN_PEERS */
     uint32_t events_dropped;             /* because more than 256 were left unpolled */
     char reason[CAMSYNC_TEXT_SIZE];      /* why the link is not live */
+    uint32_t flags;                      /* CAMSYNC_STATUS_ */
+    uint32_t reserved;
+    uint64_t peer;     /* this client, as camsync_peer_id gives it */
+    double game_time;  /* at play time; the room's own time while there is no tie */
+    double game_rate;  /* of the game's clock then; 0 is a pause */
+    double shown_time; /* the game time that screens show, which differs in an instant replay */
+    double rewind_speed;
+    double rewind_end; /* the room time at which the instant replay ends; 0 if none is set */
 } camsync_status;
 
 CAMSYNC_API int32_t camsync_get_status(camsync_client *client, camsync_status *status);
@@ -515,10 +658,12 @@ enum {
     CAMSYNC_EVENT_STORED = 4,       /* ticket, rev, time */
     CAMSYNC_EVENT_REFUSED = 5,      /* ticket, name, code, text; the change is rolled back */
     CAMSYNC_EVENT_TAKE = 6,         /* name, rev, time; when play time reaches it */
-    CAMSYNC_EVENT_MARK = 7,         /* name, rev, time; when play time reaches it */
+    CAMSYNC_EVENT_MARK = 7,         /* the same, game_time, and the first player if it has any */
     CAMSYNC_EVENT_LOST = 8,         /* name, player: the camera's target has gone */
     CAMSYNC_EVENT_FOUND = 9,        /* name, player */
-    CAMSYNC_EVENT_WARNING = 10      /* code, text: a log is torn or damaged */
+    CAMSYNC_EVENT_WARNING = 10,     /* code, text: a log is damaged, the link is stale, and so on */
+    CAMSYNC_EVENT_REWIND = 11, /* game_time: an instant replay has begun, or was on at a join */
+    CAMSYNC_EVENT_LIVE = 12    /* game_time: it has ended */
 };
 
 typedef struct camsync_event {
@@ -530,6 +675,7 @@ typedef struct camsync_event {
     double time;
     char name[CAMSYNC_NAME_SIZE];
     char text[CAMSYNC_TEXT_SIZE];
+    double game_time;
 } camsync_event;
 
 /* 1 and the oldest event, or 0. */
@@ -542,6 +688,8 @@ CAMSYNC_API int32_t camsync_wait(camsync_client *client, double seconds);
 
 /* Following starts afresh. */
 CAMSYNC_API int32_t camsync_seek(camsync_client *client, double time);
+/* To the next mark of that name after play time, or else to the first. */
+CAMSYNC_API int32_t camsync_seek_mark(camsync_client *client, const char *name);
 /* Room seconds for each second of `dt`: 1 plays, 0 pauses. Following runs at the same speed. */
 CAMSYNC_API int32_t camsync_set_speed(camsync_client *client, double speed);
 
@@ -553,6 +701,8 @@ CAMSYNC_API int32_t camsync_pose_euler(const camsync_pose *pose, double *angles)
 /* The FOV that the engine's camera takes: horizontal in Unreal, horizontal at 4:3 in Source, and
  * vertical in the others. */
 CAMSYNC_API double camsync_pose_engine_fov(const camsync_pose *pose);
+/* Converts a position, in place, from one CAMSYNC_AXES_ to another. */
+CAMSYNC_API int32_t camsync_convert_point(int32_t from_axes, int32_t to_axes, double *xyz);
 CAMSYNC_API double camsync_horizontal_fov(double vertical, double aspect);
 CAMSYNC_API double camsync_vertical_fov(double horizontal, double aspect);
 
@@ -654,7 +804,10 @@ CAMSYNC_API int32_t camsync_next_record(camsync_client *client, const void **dat
 
 /* Tokens, for a game's backend ----------------------------------------------------------------- */
 
-enum { CAMSYNC_GRANT_ALL_ROOMS = 1 /* with no `room`: for whoever runs the daemon */ };
+enum {
+    CAMSYNC_GRANT_ALL_ROOMS = 1, /* with no `room`: for whoever runs the daemon */
+    CAMSYNC_GRANT_FEED = 2       /* a viewer may read the feed, as the other roles always may */
+};
 
 typedef struct camsync_grant {
     uint32_t size;

@@ -1,9 +1,9 @@
 /* The functions of camsync_level.h, but for opening a file. Arguments are checked here. */
 #include "camsync_level.h"
 
-#include "client/api/errors.h"
 #include "client/level/cast.h"
 #include "client/level/obj.h"
+#include "proto/thread_error.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "client/native/level_file.h"
 
 #include "camsync_level.h"
-#include "client/api/errors.h"
 #include "client/native/platform.h"
+#include "proto/thread_error.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-#include "client/api/errors.h"
 #include "client/api/sized.h"
 #include "client/native/platform.h"
 #include "proto/record.h"
+#include "proto/thread_error.h"
 #include "proto/token.h"
 
 #include <sodium.h>
@@ -18,7 +18,7 @@ int32_t camsync_make_key(char *key) {
 static int read_grant(const camsync_grant *given, cs_grant *grant, cs_error *error) {
     int64_t ttl_us;
     bool everywhere = given->flags & CAMSYNC_GRANT_ALL_ROOMS;
-    *grant = (cs_grant){.role = (cs_role)given->role};
+    *grant = (cs_grant){.role = (cs_role)given->role, .feed = given->flags & CAMSYNC_GRANT_FEED};
     if (given->role < 0 || given->role >= CS_ROLE_COUNT)
         return cs_fail(error, CS_E_INVALID, "there is no role number %d", (int)given->role);
     if (everywhere && given->room)

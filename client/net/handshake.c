@@ -107,7 +107,7 @@ void cs_handshake_fail(cs_link *link, const cs_error *cause) {
     link->pipe.disconnect(link->pipe.context);
     link->reason = *cause;
     link->refused = refused;
-    link->live = link->welcomed = false;
+    link->live = link->welcomed = link->stale = false;
     link->peer_count = 0;
     cs_buffer_clear(&link->presence);
     enter(link, CS_LINK_WAITING, backoff_us(link));

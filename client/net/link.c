@@ -9,6 +9,7 @@
 #define PROBE_LEARN_US (700 * CS_MS)
 #define PROBE_BURST_US (10 * CS_MS)
 #define PROBE_RETRY_US (200 * CS_MS)
+#define STALE_US (2 * CS_SECOND)
 #define SILENCE_US (1500 * CS_MS)
 enum {
     SILENT_PROBES = 6, /* counted as well as timed, so that the game's own stall is not silence */
@@ -87,6 +88,9 @@ static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progr
                        welcome->time_us + link->round_trip_us / 2);
     if (first || new_epoch)
         cs_clock_forget(&link->clock);
+    link->delayed = welcome->flags & CS_DELAYED;
+    link->peer = welcome->peer;
+    link->owed_rev = 0;
     link->welcomed = first;
     link->stream = welcome->stream;
     cs_buffer_clear(&link->early);
@@ -168,7 +172,32 @@ static int read_on(cs_link *link, const cs_progress *have, cs_link_event *event,
     return result;
 }
 
-static int take_pong(cs_link *link, const cs_message *pong, cs_link_event *event) {
+static int judge_staleness(cs_link *link, const cs_message *pong, const cs_progress *have,
+                           cs_link_event *event) {
+    if (have->rev >= link->owed_rev || have->rev > link->rev_at_pong) {
+        link->owed_rev = pong->rev;
+        link->owed_since_us = link->now_us;
+    }
+    link->rev_at_pong = have->rev;
+    bool owed = have->rev < link->owed_rev, was_stale = link->stale;
+    link->stale =
+        pong->flags & CS_STALE || (owed && link->now_us - link->owed_since_us >= STALE_US);
+    if (owed || link->stale)
+        cs_link_speak_within(link, PROBE_LEARN_US);
+    if (!link->stale)
+        link->reason = (cs_error){0};
+    if (!link->stale || was_stale)
+        return 0;
+    cs_error_set(&link->reason, CS_E_NETWORK,
+                 pong->flags & CS_STALE ? "the edge at %s cannot keep up with the room"
+                                        : "changes from %s are not getting through",
+                 link->setup.address);
+    *event = (cs_link_event){.type = CS_LINK_STALE, .error = &link->reason};
+    return 1;
+}
+
+static int take_pong(cs_link *link, const cs_message *pong, const cs_progress *have,
+                     cs_link_event *event) {
     if (!pong->probe || link->probe - pong->probe >= CS_PROBES_KEPT)
         return 0;
     int64_t sent_us = link->probes_sent_us[pong->probe % CS_PROBES_KEPT];
@@ -185,7 +214,9 @@ static int take_pong(cs_link *link, const cs_message *pong, cs_link_event *event
             link->now_us + (cs_clock_learning(&link->clock) ? PROBE_LEARN_US : PROBE_IDLE_US);
     else
         cs_link_speak_within(link, PROBE_BURST_US);
-    if (link->live || !cs_clock_locked(&link->clock))
+    if (link->live)
+        return judge_staleness(link, pong, have, event);
+    if (!cs_clock_locked(&link->clock))
         return 0;
     link->live = link->was_live = true;
     link->reason = (cs_error){0};
@@ -217,7 +248,7 @@ static int take_message(cs_link *link, const cs_message *message, const cs_progr
     if (link->phase != CS_LINK_JOINED)
         return 0;
     if (message->type == CS_PONG && message->stream == link->stream)
-        return take_pong(link, message, event);
+        return take_pong(link, message, have, event);
     link->body = message->body;
     link->reader = cs_reader_on(message->body);
     /* An answer that has overtaken its WELCOME may be of another epoch: it is asked for again. */
@@ -283,6 +314,13 @@ bool cs_link_poll(cs_link *link, const cs_progress *have, cs_link_event *event,
         link->now_us = link->pipe.now_us(link->pipe.context);
     if (link->welcomed)
         finish_joining(link);
+    if (cs_outbox_expire(&link->outbox, link->now_us, &event->ticket, request)) {
+        cs_error_set(&link->refusal, CS_E_EXPIRED,
+                     "the change could not be sent to %s before its deadline", link->setup.address);
+        event->type = CS_LINK_ANSWER;
+        event->error = &link->refusal;
+        return true;
+    }
     while (!result && (link->reading != CS_READING_NOTHING || poll_pipe(link, &got)))
         result = link->reading != CS_READING_NOTHING
                      ? read_on(link, have, event, request, &error)

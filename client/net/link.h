@@ -46,6 +46,7 @@ typedef struct cs_link_event {
         CS_LINK_RESUMED,  /* joined again, with no need of a snapshot */
         CS_LINK_RECORD,   /* bytes: the revision after the client's */
         CS_LINK_ANSWER,   /* ticket, request with its rev and time; error if it was refused */
+        CS_LINK_STALE,    /* error: the daemon answers, but its records are not getting through */
         CS_LINK_PRESENCE  /* `presence` has changed */
     } type;
     uint64_t epoch, ticket;
@@ -59,7 +60,9 @@ typedef struct cs_link {
     char token[CS_TOKEN_TEXT];
     uint64_t writer;
     int64_t delay_us; /* in force */
+    bool delayed;     /* the daemon says that the token enforces a delay */
     cs_role role;
+    uint64_t peer;
 
     cs_link_phase phase;
     int64_t now_us, phase_us, deadline_us;
@@ -88,6 +91,11 @@ typedef struct cs_link {
     size_t unacked_bytes;
     bool missing;    /* records have come that do not follow the client's */
     cs_buffer early; /* the last such, kept so that jitter alone costs no round trip */
+
+    uint64_t owed_rev; /* a revision that the daemon has said it has for this client */
+    uint64_t rev_at_pong;
+    int64_t owed_since_us; /* with no record since */
+    bool stale;
 
     cs_clock clock;
     uint64_t probe; /* the last one sent */

@@ -8,16 +8,35 @@ enum {
     REDUNDANT_BYTES = 3 << 10 /* above this, the link is busy, and gets no spare copies */
 };
 
+/* Tickets must reach the daemon with no gap, so an expired request leaves in its place a cancel of
+ * nothing, with this deadline. */
+enum { PLACEHOLDER_DEADLINE_US = 1 };
+
+typedef struct deadline {
+    uint64_t ticket;
+    int64_t expires_us;
+} deadline;
+
 void cs_outbox_init(cs_outbox *outbox) {
     *outbox = (cs_outbox){.first_ticket = 1, .next_ticket = 1};
 }
 
 void cs_outbox_free(cs_outbox *outbox) {
     cs_buffer_free(&outbox->queue);
+    cs_buffer_free(&outbox->deadlines);
 }
 
-int cs_outbox_add(cs_outbox *outbox, cs_bytes request, cs_error *error) {
-    cs_buffer *queue = &outbox->queue;
+uint32_t cs_outbox_waiting(const cs_outbox *outbox) {
+    return (uint32_t)(outbox->next_ticket - outbox->first_ticket) - outbox->expired;
+}
+
+int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us,
+                  cs_error *error) {
+    uint8_t bytes[CS_RECORD_MAX];
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes), *queue = &outbox->queue;
+    cs_record_encode(request, &encoded);
+    if (encoded.failed)
+        return cs_fail(error, CS_E_LIMIT, "the request is over %d bytes", CS_RECORD_MAX);
     if (outbox->next_ticket - outbox->first_ticket >= QUEUED_MAX)
         return cs_fail(error, CS_E_LIMIT,
                        "%d changes are waiting for the daemon, which is the limit", QUEUED_MAX);
@@ -28,10 +47,13 @@ int cs_outbox_add(cs_outbox *outbox, cs_bytes request, cs_error *error) {
         outbox->first = 0;
     }
     size_t size = queue->size;
-    cs_write_blob(queue, request);
-    if (queue->failed) {
+    cs_write_blob(queue, cs_written(&encoded));
+    if (!queue->failed && expires_us != CS_NEVER)
+        cs_write_raw(&outbox->deadlines, &(deadline){outbox->next_ticket, expires_us},
+                     sizeof(deadline));
+    if (queue->failed || outbox->deadlines.failed) {
         queue->size = size;
-        queue->failed = false;
+        queue->failed = outbox->deadlines.failed = false;
         return cs_fail_memory(error);
     }
     outbox->next_ticket++;
@@ -52,6 +74,48 @@ void cs_outbox_restart(cs_outbox *outbox) {
 
 static cs_reader reader_at(const cs_outbox *outbox, size_t offset) {
     return cs_reader_on((cs_bytes){outbox->queue.data + offset, outbox->queue.size - offset});
+}
+
+static void leave_placeholder(cs_outbox *outbox, uint64_t ticket, cs_record *request) {
+    uint8_t bytes[16], blob[sizeof bytes + 1];
+    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes),
+              written = cs_buffer_on(blob, sizeof blob);
+    cs_record_init(request, CS_CANCEL);
+    request->deadline_us = PLACEHOLDER_DEADLINE_US;
+    cs_record_encode(request, &encoded);
+    cs_write_blob(&written, cs_written(&encoded));
+
+    cs_buffer *queue = &outbox->queue;
+    cs_reader reader = reader_at(outbox, outbox->first);
+    for (uint64_t skipped = outbox->first_ticket; skipped < ticket; skipped++)
+        cs_read_blob(&reader);
+    size_t start = (size_t)(reader.at - queue->data);
+    cs_record_decode(cs_read_blob(&reader), request, NULL);
+    size_t end = (size_t)(reader.at - queue->data), rest = queue->size - end;
+    if (start + written.size > end && !cs_write_space(queue, start + written.size - end)) {
+        queue->failed = false;
+        return;
+    }
+    memmove(queue->data + start + written.size, queue->data + end, rest);
+    memcpy(queue->data + start, blob, written.size);
+    queue->size = start + written.size + rest;
+    outbox->expired++;
+}
+
+bool cs_outbox_expire(cs_outbox *outbox, int64_t now_us, uint64_t *ticket, cs_record *request) {
+    deadline *all = (deadline *)(void *)outbox->deadlines.data;
+    size_t kept = 0, count = outbox->deadlines.size / sizeof *all;
+    uint32_t before = outbox->expired;
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].ticket < outbox->fresh_ticket)
+            continue;
+        if (outbox->expired == before && all[i].expires_us < now_us)
+            leave_placeholder(outbox, *ticket = all[i].ticket, request);
+        else
+            all[kept++] = all[i];
+    }
+    outbox->deadlines.size = kept * sizeof *all;
+    return outbox->expired != before;
 }
 
 static bool can_send(const cs_outbox *outbox) {
@@ -89,6 +153,8 @@ bool cs_outbox_next(cs_outbox *outbox, cs_message *requests) {
         outbox->unsent_ticket++;
     }
     outbox->unsent += requests->body.size;
+    if (outbox->unsent_ticket > outbox->fresh_ticket)
+        outbox->fresh_ticket = outbox->unsent_ticket;
     return true;
 }
 
@@ -115,5 +181,8 @@ bool cs_outbox_answer(cs_outbox *outbox, uint64_t ticket, cs_record *request) {
     outbox->resend_us = CS_NEVER;
     if (outbox->first_ticket == outbox->high_ticket)
         outbox->copy_us = CS_NEVER;
-    return true;
+    bool placeholder = outbox->expired && request->kind == CS_CANCEL &&
+                       request->deadline_us == PLACEHOLDER_DEADLINE_US;
+    outbox->expired -= placeholder;
+    return !placeholder;
 }

@@ -17,11 +17,19 @@ typedef struct cs_outbox {
     uint64_t high_ticket; /* past the last one sent on this connection */
     int64_t resend_us, copy_us;
     uint32_t timeouts, copies;
+    uint64_t fresh_ticket; /* the first that has never been sent */
+    cs_buffer deadlines;   /* an array, for those that have one and have never been sent */
+    uint32_t expired;      /* requests in `queue` that only keep an expired one's place */
 } cs_outbox;
 
 void cs_outbox_init(cs_outbox *outbox);
 void cs_outbox_free(cs_outbox *outbox);
-int cs_outbox_add(cs_outbox *outbox, cs_bytes request, cs_error *error);
+/* `expires_us` is on the pipe's clock, or CS_NEVER. */
+int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us, cs_error *error);
+uint32_t cs_outbox_waiting(const cs_outbox *outbox);
+/* Takes out a request whose deadline has passed before it could be sent. One that has been sent may
+ * have been stored, so only the daemon can refuse it. */
+bool cs_outbox_expire(cs_outbox *outbox, int64_t now_us, uint64_t *ticket, cs_record *request);
 /* On a new connection, all that is unanswered is due again. */
 void cs_outbox_restart(cs_outbox *outbox);
 
@@ -31,7 +39,8 @@ bool cs_outbox_begin(cs_outbox *outbox, int64_t now_us, bool lossy);
 bool cs_outbox_next(cs_outbox *outbox, cs_message *requests);
 void cs_outbox_end(cs_outbox *outbox, int64_t now_us, int64_t round_trip_us, bool lossy);
 
-/* If `ticket` is the oldest that was sent and not answered, takes that request out. */
+/* If `ticket` is the oldest that was sent and not answered, takes that request out. Returns
+ * whether it did, and the request had not already expired. */
 bool cs_outbox_answer(cs_outbox *outbox, uint64_t ticket, cs_record *request);
 
 #endif

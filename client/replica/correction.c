@@ -16,25 +16,23 @@ double cs_fade_left(const cs_fade *fade, double play_us) {
     return left * left;
 }
 
-static bool is_angle(const cs_param *param) {
-    return param->type == CS_TYPE_TURN || param->type == CS_TYPE_ANGLE;
-}
-
 /* Two places on a rail that differ by laps, or lie past its end, are the same place. */
 static double rail_gap(const cs_rail *rail, double from, double to) {
-    if (!rail || rail->length <= 0)
+    if (!rail || rail->end <= 0)
         return 0;
     if (rail->points.loop)
-        return remainder(from - to, rail->length);
+        return remainder(from - to, rail->end);
     return cs_rail_place(rail, from) - cs_rail_place(rail, to);
 }
 
-static double gap(const cs_param *param, const cs_shot *right, double from, double to) {
+static double gap(size_t slot, double from, const cs_shot *right) {
+    const cs_param *param = cs_param_of_slot(slot);
+    double to = right->slots[slot];
     if (param->id == CS_RAIL_AT)
         return rail_gap(right->layers[right->layer_count - 1].rail, from, to);
-    if (param->id == CS_MAX_LAG && (from == 0 || to == 0)) /* 0 is no limit */
+    if (cs_slot_zero_is_off(slot) && (from == 0 || to == 0))
         return 0;
-    return is_angle(param) ? cs_wrap_degrees(from - to) : from - to;
+    return cs_param_is_angle(param) ? cs_wrap_degrees(from - to) : from - to;
 }
 
 bool cs_correction_begin(cs_correction *correction, const cs_shot *shown, const cs_shot *right,
@@ -43,9 +41,8 @@ bool cs_correction_begin(cs_correction *correction, const cs_shot *shown, const 
     for (size_t slot = 0; shown->layer_count && right->layer_count && slot < CS_SLOT_COUNT;
          slot++) {
         const cs_param *param = cs_param_of_slot(slot);
-        correction->offsets[slot] = cuts & CS_BIT(param->id)
-                                        ? 0
-                                        : gap(param, right, shown->slots[slot], right->slots[slot]);
+        correction->offsets[slot] =
+            cuts & CS_BIT(param->id) ? 0 : gap(slot, shown->slots[slot], right);
         differs |= correction->offsets[slot] != 0;
     }
     correction->offset_fade = (cs_fade){play_us, differs ? FADE_US : 0};
@@ -66,7 +63,7 @@ bool cs_correction_apply(const cs_correction *correction, double play_us, cs_sho
     for (size_t slot = 0; share > 0 && slot < CS_SLOT_COUNT; slot++) {
         const cs_param *param = cs_param_of_slot(slot);
         double value = shot->slots[slot] + share * correction->offsets[slot];
-        if (is_angle(param))
+        if (cs_param_is_angle(param))
             value = cs_wrap_degrees(value);
         else if (param->id != CS_RAIL_AT)
             value = fmax(param->min, fmin(value, param->max));

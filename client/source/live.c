@@ -8,13 +8,15 @@
 #define DEFAULT_DELAY_US (100 * CS_MS)
 #define KEEP_HOLD_US (400 * CS_MS)
 static const double JUMP_US = 250e3;
+static const double BEHIND_MAX_US = 30e6;
 static const double SLEW_TIME_US = 500e3; /* an error shrinks by e in this time */
 static const double SLEW_MAX = 0.05;      /* of a frame's step */
 
 typedef struct live {
     cs_room_source source;
     cs_link link;
-    bool rebased; /* a new match's clock has set play time for this frame */
+    bool unindexed; /* for want of memory, which the next poll reports */
+    bool rebased;   /* a new match's clock has set play time for this frame */
 } live;
 
 static cs_progress progress_of(const cs_room_source *source) {
@@ -25,11 +27,13 @@ static cs_progress progress_of(const cs_room_source *source) {
 static void note_link(live *self) {
     self->source.ready = self->link.was_live;
     self->source.reachable = self->link.phase == CS_LINK_JOINED;
+    self->source.delay_us = self->link.delay_us;
     self->source.presence = cs_written(&self->link.presence);
 }
 
 /* The room cannot be earlier than a record that it has stamped. */
-static double room_time_us(const live *self) {
+static double now_live(const cs_room_source *source) {
+    const live *self = (const live *)source;
     const cs_link *link = &self->link;
     if (!self->source.epoch)
         return 0;
@@ -57,6 +61,7 @@ static int take_snapshot(live *self, const cs_link_event *event, cs_arrival *arr
         return result;
     arrival->new_match = source->epoch && event->epoch != source->epoch;
     source->epoch = event->epoch;
+    self->unindexed |= cs_index_replace(&source->index, &source->received) != CS_OK;
     return CS_OK;
 }
 
@@ -66,16 +71,18 @@ static int take_event(live *self, const cs_link_event *event, cs_arrival *arriva
         [CS_LINK_UP] = CS_ARRIVED_CONNECTED,      [CS_LINK_DOWN] = CS_ARRIVED_DISCONNECTED,
         [CS_LINK_SNAPSHOT] = CS_ARRIVED_SNAPSHOT, [CS_LINK_RESUMED] = CS_ARRIVED_HOLDS,
         [CS_LINK_RECORD] = CS_ARRIVED_RECORD,     [CS_LINK_ANSWER] = CS_ARRIVED_ANSWER,
-        [CS_LINK_PRESENCE] = CS_ARRIVED_HOLDS};
+        [CS_LINK_PRESENCE] = CS_ARRIVED_HOLDS,    [CS_LINK_STALE] = CS_ARRIVED_WARNING};
     arrival->type = types[event->type];
     arrival->bytes = event->bytes;
     arrival->ticket = event->ticket;
     arrival->error = event->error;
     if (event->type == CS_LINK_SNAPSHOT)
         return take_snapshot(self, event, arrival, error);
-    if (event->type == CS_LINK_RECORD)
-        return cs_room_push(&self->source.received, event->bytes, &arrival->record, error);
-    return CS_OK;
+    if (event->type != CS_LINK_RECORD)
+        return CS_OK;
+    int result = cs_room_push(&self->source.received, event->bytes, &arrival->record, error);
+    self->unindexed |= !result && cs_index_add(&self->source.index, &arrival->record);
+    return result;
 }
 
 static int poll_live(cs_room_source *source, cs_arrival *arrival) {
@@ -88,7 +95,10 @@ static int poll_live(cs_room_source *source, cs_arrival *arrival) {
            take_event(self, &event, arrival, &error))
         cs_link_drop(&self->link, &error);
     note_link(self);
-    return arrived;
+    if (arrived || !self->unindexed)
+        return arrived;
+    self->unindexed = false;
+    return CS_E_MEMORY;
 }
 
 static void follow_clock(cs_playhead *playhead, double goal_us, double dt_us) {
@@ -102,24 +112,50 @@ static void follow_clock(cs_playhead *playhead, double goal_us, double dt_us) {
         playhead->us += dt_us * (1 + fmax(-SLEW_MAX, fmin(slew, SLEW_MAX)));
 }
 
+static bool delay_is_enforced(const cs_link *link) {
+    return link->delayed || link->delay_us > link->setup.delay_us;
+}
+
+/* A game time that is far from the room's present is of some other clock, such as a map whose tie
+ * has yet to come. */
+static bool can_play_at(const live *self, double now_us, double goal_us) {
+    double delayed_us = now_us - (double)self->link.delay_us;
+    return goal_us >= delayed_us - BEHIND_MAX_US &&
+           goal_us <= (delay_is_enforced(&self->link) ? delayed_us : now_us + JUMP_US);
+}
+
 static int advance_live(cs_room_source *source, const cs_advance *advance, cs_error *error) {
     live *self = (live *)source;
+    cs_playhead *playhead = &source->playhead;
     double dt_us = self->rebased ? 0 : advance->dt_us;
-    if (advance->how != CS_ADVANCE_BY_CLOCK)
+    if (advance->how != CS_ADVANCE_BY_CLOCK && advance->how != CS_ADVANCE_TIED)
         return cs_fail(error, CS_E_INVALID, "a live client's play time cannot be set");
     self->rebased = false;
-    if (source->ready)
-        follow_clock(&source->playhead, room_time_us(self) - (double)self->link.delay_us, dt_us);
-    return CS_OK;
+    if (!source->ready)
+        return CS_OK;
+    double now_us = now_live(source);
+    if (advance->how == CS_ADVANCE_BY_CLOCK || !can_play_at(self, now_us, advance->to_us)) {
+        follow_clock(playhead, now_us - (double)self->link.delay_us, dt_us);
+        return CS_OK;
+    }
+    if (playhead->playing && advance->to_us < playhead->us - 1)
+        return CS_OK;
+    playhead->us = playhead->playing ? fmax(advance->to_us, playhead->us) : advance->to_us;
+    return CS_SOURCE_TIED;
 }
 
 static int submit_live(cs_room_source *source, const cs_record *request, cs_error *error) {
-    uint8_t bytes[CS_RECORD_MAX];
-    cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes);
-    cs_record_encode(request, &encoded);
-    if (encoded.failed)
-        return cs_fail(error, CS_E_LIMIT, "the request is over %d bytes", CS_RECORD_MAX);
-    return cs_outbox_add(&((live *)source)->link.outbox, cs_written(&encoded), error);
+    cs_link *link = &((live *)source)->link;
+    int64_t expires_us = CS_NEVER;
+    if (request->deadline_us)
+        expires_us = link->pipe.now_us(link->pipe.context) + request->deadline_us -
+                     llround(now_live(source));
+    if (source->epoch || !request->deadline_us)
+        return cs_outbox_add(&link->outbox, request, expires_us, error);
+    /* With no room clock yet, the deadline would mean nothing to the daemon. */
+    cs_record early = *request;
+    early.deadline_us = 0;
+    return cs_outbox_add(&link->outbox, &early, expires_us, error);
 }
 
 static void flush_live(cs_room_source *source) {
@@ -139,15 +175,18 @@ static int serve_live(cs_room_source *source, bool holding) {
 static void describe_live(cs_room_source *source, camsync_status *status) {
     const live *self = (live *)source;
     const cs_link *link = &self->link;
-    status->state = link->live       ? CAMSYNC_STATE_LIVE
+    status->state = link->stale      ? CAMSYNC_STATE_STALE
+                    : link->live     ? CAMSYNC_STATE_LIVE
                     : link->refused  ? CAMSYNC_STATE_REFUSED
                     : link->was_live ? CAMSYNC_STATE_RECONNECTING
                                      : CAMSYNC_STATE_CONNECTING;
-    status->room_time = room_time_us(self) / CS_SECOND;
+    status->room_time = now_live(source) / CS_SECOND;
     status->delay = (double)link->delay_us / CS_SECOND;
     status->round_trip = (double)link->round_trip_us / CS_SECOND;
     status->loss = cs_channel_loss(&link->channel);
-    status->unsent = (uint32_t)(link->outbox.next_ticket - link->outbox.first_ticket);
+    status->unsent = cs_outbox_waiting(&link->outbox);
+    status->peer = link->peer;
+    status->flags |= delay_is_enforced(link) ? CAMSYNC_STATUS_DELAYED : 0;
     status->role = (int32_t)link->role;
     status->peers = link->peer_count;
     link->pipe.count_bytes(link->pipe.context, &status->bytes_sent, &status->bytes_received);
@@ -156,7 +195,7 @@ static void describe_live(cs_room_source *source, camsync_status *status) {
 
 static void destroy_live(cs_room_source *source) {
     cs_link_close(&((live *)source)->link);
-    cs_room_free(&source->received);
+    cs_source_clear(source);
     free(source);
 }
 
@@ -166,7 +205,8 @@ static const cs_source_ops LIVE = {.poll = poll_live,
                                    .destroy = destroy_live,
                                    .submit = submit_live,
                                    .flush = flush_live,
-                                   .serve = serve_live};
+                                   .serve = serve_live,
+                                   .now_us = now_live};
 
 static int read_setup(const camsync_config *config, cs_link_setup *setup, cs_error *error) {
     *setup = (cs_link_setup){.delay_us = DEFAULT_DELAY_US,

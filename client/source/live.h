@@ -2,7 +2,8 @@
  *
  * Play time follows the link's estimate of the room clock, less the delay. It takes up a small
  * error by running a little fast or slow, jumps forward over a large one, and waits out a large one
- * the other way: within a match it never goes back.
+ * the other way: within a match it never goes back. A client that follows the game's clock is put
+ * where the tie says instead, unless that is far from the present or inside an enforced delay.
  */
 #ifndef CS_LIVE_H
 #define CS_LIVE_H

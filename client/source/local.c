@@ -9,6 +9,7 @@ typedef struct local {
     /* What the last request has yet to hand up: first its effect, and then its answer. */
     enum { NO_EFFECT, STORED, RESET } effect;
     bool unanswered;
+    bool unindexed; /* for want of memory */
     cs_record request;
     cs_error refusal; /* code 0 if it was not refused */
     cs_buffer encoded;
@@ -16,7 +17,7 @@ typedef struct local {
 } local;
 
 static int reset(local *self) {
-    cs_room_free(&self->source.received);
+    cs_source_clear(&self->source);
     self->source.epoch++;
     self->source.playhead.us = 0;
     self->effect = RESET;
@@ -36,9 +37,11 @@ static int commit(local *self, cs_record *request, cs_error *error) {
         return CS_OK;
     self->encoded = cs_buffer_on(self->bytes, sizeof self->bytes);
     cs_record_encode(request, &self->encoded);
-    if (!(result = cs_room_push(room, cs_written(&self->encoded), request, error)))
-        self->effect = STORED;
-    return result;
+    if ((result = cs_room_push(room, cs_written(&self->encoded), request, error)))
+        return result;
+    self->effect = STORED;
+    self->unindexed = cs_index_add(&self->source.index, request);
+    return CS_OK;
 }
 
 static int submit_local(cs_room_source *source, const cs_record *request, cs_error *error) {
@@ -54,8 +57,11 @@ static int submit_local(cs_room_source *source, const cs_record *request, cs_err
 
 static int poll_local(cs_room_source *source, cs_arrival *arrival) {
     local *self = (local *)source;
-    if (!self->unanswered)
-        return 0;
+    if (!self->unanswered) {
+        int result = self->unindexed ? CS_E_MEMORY : 0;
+        self->unindexed = false;
+        return result;
+    }
     arrival->type = self->effect == STORED  ? CS_ARRIVED_RECORD
                     : self->effect == RESET ? CS_ARRIVED_SNAPSHOT
                                             : CS_ARRIVED_ANSWER;
@@ -73,10 +79,13 @@ static int advance_local(cs_room_source *source, const cs_advance *advance, cs_e
     double to_us;
     if (cs_advance_goal(advance, &source->playhead, &to_us, error))
         return CS_E_INVALID;
-    if (to_us < source->playhead.us - 0.5)
+    bool back = to_us < source->playhead.us - 0.5, tied = advance->how == CS_ADVANCE_TIED;
+    if (back && tied)
+        return CS_OK;
+    if (back)
         return cs_fail(error, CS_E_INVALID, "a local room cannot go back in time");
     source->playhead.us = to_us;
-    return CS_OK;
+    return tied ? CS_SOURCE_TIED : CS_OK;
 }
 
 static void describe_local(cs_room_source *source, camsync_status *status) {
@@ -86,7 +95,7 @@ static void describe_local(cs_room_source *source, camsync_status *status) {
 }
 
 static void destroy_local(cs_room_source *source) {
-    cs_room_free(&source->received);
+    cs_source_clear(source);
     free(source);
 }
 

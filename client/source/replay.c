@@ -8,6 +8,8 @@
 #define LOOK_AGAIN_US (100 * CS_MS) /* at the end of the log */
 /* A replay that is sent further on than this finds a snapshot, and does not read all between. */
 static const double SKIP_US = 60e6;
+/* A new tie may put a game time this far back in room time. That is waited out, and is no seek. */
+static const double CORRECTION_US = 100e3;
 
 typedef struct replay {
     cs_room_source source;
@@ -17,9 +19,13 @@ typedef struct replay {
     int64_t next_us; /* when to read on */
     int64_t end_us;
     uint64_t measured_size;
-    bool torn_untold; /* `torn` is the next arrival */
-    bool skipped;     /* CS_ARRIVED_SKIP is the next arrival */
-    int failure;      /* of the last seek, until it has been reported */
+    uint64_t surveyed,
+        surveyed_size;   /* the offset that the index has reached; the log's size then */
+    int64_t surveyed_us; /* the last commit before that offset */
+    bool has_ties;       /* a tie has been played */
+    bool torn_untold;    /* `torn` is the next arrival */
+    bool skipped;        /* CS_ARRIVED_SKIP is the next arrival */
+    int failure;         /* of the last seek, until it has been reported */
     cs_error torn, warning;
 } replay;
 
@@ -38,6 +44,37 @@ static uint64_t measure(replay *self) {
     uint64_t torn = self->log.torn ? self->log.offset : 0;
     self->log.offset = offset;
     return torn;
+}
+
+/* Reads on through the log for its ties and marks, as far as it is sound. */
+static void survey_replay(cs_room_source *source, double until_us) {
+    replay *self = (replay *)source;
+    /* A match with no tie so far has the room's own clock, and is spared the reading. */
+    bool needed = until_us > (double)CS_TIME_MAX || self->has_ties;
+    if (!needed || until_us < (double)self->surveyed_us)
+        return;
+    uint64_t size = self->log.source.size(self->log.source.context), offset = self->log.offset;
+    if (size == self->surveyed_size)
+        return;
+    cs_frame frame;
+    cs_record record;
+    int result = CS_OK;
+    self->log.offset = self->surveyed;
+    while (cs_log_next(&self->log, &frame, NULL) > 0) {
+        cs_room first = {0};
+        if (frame.kind == CS_FRAME_RECORD && !cs_record_decode(frame.body, &record, NULL))
+            result = cs_index_add(&source->index, &record);
+        else if (frame.kind == CS_FRAME_SNAPSHOT && frame.offset == self->log.first &&
+                 !(result = cs_snapshot_decode(frame.body, &first, NULL)))
+            result = cs_index_replace(&source->index, &first);
+        cs_room_free(&first);
+        if (result == CS_E_MEMORY)
+            break;
+        self->surveyed = self->log.offset;
+        self->surveyed_us = frame.commit_us;
+    }
+    self->surveyed_size = result == CS_E_MEMORY ? 0 : size;
+    self->log.offset = offset;
 }
 
 static int warn(const cs_error *warning, cs_arrival *arrival) {
@@ -68,6 +105,7 @@ static int read_on(replay *self, int64_t play_us, cs_arrival *arrival) {
         }
         arrival->type = is_record ? CS_ARRIVED_RECORD : CS_ARRIVED_SKIP;
         arrival->bytes = frame.body;
+        self->has_ties |= is_record ? arrival->record.kind == CS_CLOCK : room->ties.count > 0;
         if (news)
             return 1;
     }
@@ -97,15 +135,21 @@ static int advance_replay(cs_room_source *source, const cs_advance *advance, cs_
     double from_us = source->playhead.us, to_us;
     if (cs_advance_goal(advance, &source->playhead, &to_us, error))
         return CS_E_INVALID;
+    int tied = advance->how == CS_ADVANCE_TIED ? CS_SOURCE_TIED : 0;
+    if (tied && to_us < from_us && to_us > from_us - CORRECTION_US)
+        to_us = from_us;
     source->playhead.us = to_us;
     int64_t play_us = cs_playhead_us(&source->playhead);
     if (advance->how != CS_ADVANCE_SEEK && to_us >= from_us - 0.5 && to_us <= from_us + SKIP_US)
-        return play_us >= self->next_us ? CS_SOURCE_POLL : CS_OK;
+        return tied | (play_us >= self->next_us ? CS_SOURCE_POLL : 0);
     /* What happens at that very time is left to be played, so that a mark there is an event. */
     self->failure = cs_log_seek(&self->log, play_us - 1, &source->received, &self->warning);
+    cs_ties ties;
+    cs_room_ties(&source->received, &ties);
+    self->has_ties |= ties.count > 0;
     self->next_us = 0;
     self->skipped = true;
-    return CS_SOURCE_POLL | CS_SOURCE_JUMPED;
+    return tied | CS_SOURCE_POLL | CS_SOURCE_JUMPED;
 }
 
 static void describe_replay(cs_room_source *source, camsync_status *status) {
@@ -122,14 +166,15 @@ static void destroy_replay(cs_room_source *source) {
     cs_log_close(&self->log);
     if (self->close_file)
         self->close_file(self->log.source.context);
-    cs_room_free(&source->received);
+    cs_source_clear(source);
     free(self);
 }
 
 static const cs_source_ops REPLAY = {.poll = poll_replay,
                                      .advance = advance_replay,
                                      .describe = describe_replay,
-                                     .destroy = destroy_replay};
+                                     .destroy = destroy_replay,
+                                     .survey = survey_replay};
 
 int cs_replay_open(const camsync_config *config, const cs_source *file,
                    void (*close_file)(void *context), cs_room_source **source, cs_error *error) {
@@ -148,6 +193,7 @@ int cs_replay_open(const camsync_config *config, const cs_source *file,
     if (result)
         return result;
     self->source.epoch = self->log.header.epoch;
+    self->surveyed = self->log.first;
     uint64_t torn = measure(self);
     if (torn)
         cs_error_set(&self->torn, CS_OK,

@@ -10,7 +10,7 @@
 #define CS_SOURCE_H
 
 #include "camsync.h"
-#include "proto/room.h"
+#include "client/source/index.h"
 
 /* The room time that this client shows. */
 typedef struct cs_playhead {
@@ -48,6 +48,7 @@ typedef struct cs_advance {
     double dt_us;
     enum {
         CS_ADVANCE_BY_CLOCK, /* by `dt_us`, or with the room clock */
+        CS_ADVANCE_TIED,     /* to `to_us`, the room time of the game's time, if the source can */
         CS_ADVANCE_TO,       /* to `to_us` */
         CS_ADVANCE_SEEK      /* the same, and following starts afresh */
     } how;
@@ -56,8 +57,9 @@ typedef struct cs_advance {
 
 /* What `advance`, `submit` and `serve` return, besides CS_OK or an error. */
 enum {
-    CS_SOURCE_POLL = 1,  /* there are arrivals */
-    CS_SOURCE_JUMPED = 2 /* play time has jumped */
+    CS_SOURCE_POLL = 1,   /* there are arrivals */
+    CS_SOURCE_JUMPED = 2, /* play time has jumped */
+    CS_SOURCE_TIED = 4    /* it went where CS_ADVANCE_TIED asked */
 };
 
 typedef struct cs_room_source cs_room_source;
@@ -75,14 +77,20 @@ typedef struct cs_source_ops {
     void (*flush)(cs_room_source *source);
     /* Ends a frame. With `holding`, the daemon must hear from this client soon. */
     int (*serve)(cs_room_source *source, bool holding);
+    /* The room clock, if that is not play time. */
+    double (*now_us)(const cs_room_source *source);
+    /* Completes `index` as far as that room time, if it is not kept whole. */
+    void (*survey)(cs_room_source *source, double until_us);
 } cs_source_ops;
 
 /* Each kind of source starts with this. */
 struct cs_room_source {
     const cs_source_ops *ops;
     cs_room received;
+    cs_index index;
     uint64_t epoch;
     cs_playhead playhead;
+    int64_t delay_us;   /* of play time behind the room clock */
     double speed;       /* room seconds in a real second */
     bool remote;        /* records may come after their time, and a daemon keeps the holds */
     bool ready;         /* the room and its clock are known */
@@ -92,6 +100,22 @@ struct cs_room_source {
     const char *reason; /* why it is not ready */
 };
 
+static inline double cs_source_now_us(const cs_room_source *source) {
+    return source->ops->now_us ? source->ops->now_us(source) : source->playhead.us;
+}
+
+static inline const cs_index *cs_source_index(cs_room_source *source, double until_us) {
+    if (source->ops->survey)
+        source->ops->survey(source, until_us);
+    return &source->index;
+}
+
+/* Frees what every kind of source has. */
+static inline void cs_source_clear(cs_room_source *source) {
+    cs_room_free(&source->received);
+    cs_index_free(&source->index);
+}
+
 /* Where a source that has no clock but the frame's is asked to go. */
 static inline int cs_advance_goal(const cs_advance *advance, const cs_playhead *playhead,
                                   double *to_us, cs_error *error) {
@@ -99,6 +123,8 @@ static inline int cs_advance_goal(const cs_advance *advance, const cs_playhead *
     *to_us = advance->how != CS_ADVANCE_BY_CLOCK ? advance->to_us
              : on_us < last_us                   ? on_us
                                                  : last_us;
+    if (advance->how == CS_ADVANCE_TIED && *to_us < 0)
+        *to_us = 0;
     if (*to_us >= 0 && *to_us <= last_us)
         return CS_OK;
     return cs_fail(error, CS_E_INVALID, "there is no play time %g", *to_us / CS_SECOND);

@@ -7,6 +7,7 @@ namespace Camsync
     public enum Sizes
     {
         NameSize = 64,
+        GroupSize = 32,
         TextSize = 256,
         TokenSize = 400,
         RecordSize = 4608,
@@ -223,6 +224,7 @@ namespace Camsync
         Records = 2,
         Peers = 4,
         Rooms = 8,
+        GameClock = 16,
     }
 
     [Flags]
@@ -240,6 +242,7 @@ namespace Camsync
         FollowDt = 1,
         GameTime = 2,
         PlayTime = 4,
+        RoomClock = 8,
     }
 
     [Flags]
@@ -257,12 +260,36 @@ namespace Camsync
     }
 
     [Flags]
+    public enum KeyFlags
+    {
+        Time = 1,
+        Aim = 2,
+        Roll = 4,
+        Fov = 8,
+        Straight = 16,
+    }
+
+    [Flags]
     public enum CameraFlags
     {
         Program = 1,
         OnAir = 2,
         Held = 4,
         HeldHere = 8,
+    }
+
+    public enum ChangeKind
+    {
+        Set = 1,
+        Take = 2,
+        Remove = 3,
+        Mark = 4,
+        Rail = 6,
+        Roster = 7,
+        Clock = 8,
+        Rewind = 9,
+        Live = 10,
+        Level = 11,
     }
 
     public enum State
@@ -273,6 +300,16 @@ namespace Camsync
         Live = 3,
         Reconnecting = 4,
         Refused = 5,
+        Stale = 6,
+    }
+
+    [Flags]
+    public enum StatusFlags
+    {
+        Tied = 1,
+        GameClock = 2,
+        Rewind = 4,
+        Delayed = 8,
     }
 
     public enum EventKind
@@ -287,6 +324,8 @@ namespace Camsync
         Lost = 8,
         Found = 9,
         Warning = 10,
+        Rewind = 11,
+        Live = 12,
     }
 
     public enum Depth
@@ -314,6 +353,7 @@ namespace Camsync
     public enum GrantFlags
     {
         AllRooms = 1,
+        Feed = 2,
     }
 
     public enum Level
@@ -351,6 +391,10 @@ namespace Camsync
         public double Delay;
         public Axes Axes;
         public uint Reserved;
+        /// <summary>a game server: seconds by which the room runs behind the game</summary>
+        public double LookAhead;
+        /// <summary>seconds of samples to keep, for instant replay in a game that keeps none</summary>
+        public double History;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -391,7 +435,7 @@ namespace Camsync
         public double Dt;
         /// <summary>game seconds, for a game that pauses or slows its own time</summary>
         public double FollowDt;
-        /// <summary>the instant that the frame shows, on the clock of timed samples</summary>
+        /// <summary>the live instant that the frame draws, on the clock of timed samples</summary>
         public double GameTime;
         /// <summary>not live: the room time to show; only a replay can go back</summary>
         public double PlayTime;
@@ -453,6 +497,21 @@ namespace Camsync
         /// <summary>whole turns added to a blend of yaw</summary>
         public int Turns;
         public uint Reserved;
+        /// <summary>seconds from now after which it is refused; 0 is the client's own</summary>
+        public double Deadline;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RailKey
+    {
+        public uint Size;
+        public KeyFlags Flags;
+        public Vec3 Position;
+        public Vec3 Forward;
+        /// <summary>seconds from the start of the move</summary>
+        public double Time;
+        public double Roll;
+        public double Fov;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -486,6 +545,7 @@ namespace Camsync
         public string Name { get { fixed (byte* utf8 = name) return Utf8.Decode(utf8); } }
         fixed byte holder[64];
         public string Holder { get { fixed (byte* utf8 = holder) return Utf8.Decode(utf8); } }
+        public ulong HolderPeer;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -497,6 +557,46 @@ namespace Camsync
         public double Length;
         fixed byte name[64];
         public string Name { get { fixed (byte* utf8 = name) return Utf8.Decode(utf8); } }
+        /// <summary>the last value of `rail_at`: the length, or the last key's time</summary>
+        public double End;
+        /// <summary>of its points</summary>
+        public uint Count;
+        public KeyFlags Flags;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MarkInfo
+    {
+        public uint Size;
+        public uint PlayerCount;
+        /// <summary>0 for a mark from before this client joined</summary>
+        public ulong Rev;
+        public double Time;
+        public double GameTime;
+        fixed byte name[64];
+        public string Name { get { fixed (byte* utf8 = name) return Utf8.Decode(utf8); } }
+        public fixed ulong Players[32];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ChangeInfo
+    {
+        public uint Size;
+        public ChangeKind Kind;
+        /// <summary>for camsync_cancel</summary>
+        public ulong Rev;
+        /// <summary>a set: 1 << id for each parameter</summary>
+        public ulong Params;
+        /// <summary>room time; the same as `time` if it was not scheduled</summary>
+        public double Stored;
+        /// <summary>when it takes effect</summary>
+        public double Time;
+        /// <summary>seconds</summary>
+        public double Blend;
+        fixed byte name[64];
+        public string Name { get { fixed (byte* utf8 = name) return Utf8.Decode(utf8); } }
+        fixed byte by[64];
+        public string By { get { fixed (byte* utf8 = by) return Utf8.Decode(utf8); } }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -541,6 +641,19 @@ namespace Camsync
         public uint EventsDropped;
         fixed byte reason[256];
         public string Reason { get { fixed (byte* utf8 = reason) return Utf8.Decode(utf8); } }
+        public StatusFlags Flags;
+        public uint Reserved;
+        /// <summary>this client, as camsync_peer_id gives it</summary>
+        public ulong Peer;
+        /// <summary>at play time; the room's own time while there is no tie</summary>
+        public double GameTime;
+        /// <summary>of the game's clock then; 0 is a pause</summary>
+        public double GameRate;
+        /// <summary>the game time that screens show, which differs in an instant replay</summary>
+        public double ShownTime;
+        public double RewindSpeed;
+        /// <summary>the room time at which the instant replay ends; 0 if none is set</summary>
+        public double RewindEnd;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -558,6 +671,7 @@ namespace Camsync
         public string Name { get { fixed (byte* utf8 = name) return Utf8.Decode(utf8); } }
         fixed byte text[256];
         public string Text { get { fixed (byte* utf8 = text) return Utf8.Decode(utf8); } }
+        public double GameTime;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -659,6 +773,8 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_set_players(IntPtr @client, byte[] @camera, int @param, ulong* @ids, uint @count);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_set_numbers(IntPtr @client, byte[] @camera, int @param, double* @numbers, uint @count);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_set_text(IntPtr @client, byte[] @camera, int @param, byte[] @text);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_copy(IntPtr @client, byte[] @camera, byte[] @from);
@@ -667,11 +783,15 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_commit(IntPtr @client, Blend* @blend);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_set_deadline(IntPtr @client, double @seconds);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_take(IntPtr @client, byte[] @camera, Blend* @blend);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_remove(IntPtr @client, byte[] @camera);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_mark(IntPtr @client, byte[] @name);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_mark_players(IntPtr @client, byte[] @name, ulong* @ids, uint @count);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_cancel(IntPtr @client, ulong @rev);
         [DllImport("camsync", CallingConvention = C)]
@@ -679,9 +799,25 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_set_rail(IntPtr @client, byte[] @rail, double* @points, uint @count, int @loop);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_set_rail_keys(IntPtr @client, byte[] @rail, RailKey* @keys, uint @count, int @loop);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_name_player(IntPtr @client, ulong @id, byte[] @name);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_set_roster(IntPtr @client, ulong* @ids, byte** @names, uint @count);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern ulong camsync_last_ticket(IntPtr @client);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_tie_clock(IntPtr @client, double @game_time, double @rate);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_rewind(IntPtr @client, double @from, double @seconds, double @speed);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_rewind_before(IntPtr @client, byte[] @mark, double @before, double @seconds, double @speed);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_go_live(IntPtr @client);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_shown_time(IntPtr @client, double @game_time, double* @shown);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_needed_players(IntPtr @client, ulong* @ids, uint @capacity);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_grab(IntPtr @client, byte[] @camera, Hand* @hand);
         [DllImport("camsync", CallingConvention = C)]
@@ -703,15 +839,25 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_get_players(IntPtr @client, byte[] @camera, int @param, ulong* @ids, uint @capacity);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_get_numbers(IntPtr @client, byte[] @camera, int @param, double* @numbers, uint @capacity);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_get_text(IntPtr @client, byte[] @camera, int @param, byte* @text);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_rail_at(IntPtr @client, uint @index, RailInfo* @info);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_rail_position(IntPtr @client, byte[] @rail, double @metres, double* @xyz);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_rail_key_at(IntPtr @client, byte[] @rail, uint @index, RailKey* @key);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_mark_at(IntPtr @client, uint @index, MarkInfo* @info);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_scheduled_at(IntPtr @client, uint @index, ChangeInfo* @info);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_roster_at(IntPtr @client, uint @index, ulong* @id, byte* @name);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_peer_at(IntPtr @client, uint @index, int* @role, byte* @name);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern ulong camsync_peer_id(IntPtr @client, uint @index);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_room_at(IntPtr @client, uint @index, RoomInfo* @info);
         [DllImport("camsync", CallingConvention = C)]
@@ -725,11 +871,15 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_seek(IntPtr @client, double @time);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_seek_mark(IntPtr @client, byte[] @name);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_set_speed(IntPtr @client, double @speed);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_pose_euler(CameraPose* @pose, double* @angles);
         [DllImport("camsync", CallingConvention = C)]
         public static extern double camsync_pose_engine_fov(CameraPose* @pose);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_convert_point(int @from_axes, int @to_axes, double* @xyz);
         [DllImport("camsync", CallingConvention = C)]
         public static extern double camsync_horizontal_fov(double @vertical, double @aspect);
         [DllImport("camsync", CallingConvention = C)]

@@ -14,6 +14,8 @@ typedef struct camsync_config {
     double delay;
     int32_t axes;
     uint32_t reserved;
+    double look_ahead;
+    double history;
 } camsync_config;
 int32_t camsync_open(const camsync_config *config, camsync_client **client);
 void camsync_close(camsync_client *client);
@@ -90,6 +92,8 @@ int32_t camsync_set_player(camsync_client *client, const char *camera, int32_t p
         uint64_t id);
 int32_t camsync_set_players(camsync_client *client, const char *camera, int32_t param,
         const uint64_t *ids, uint32_t count);
+int32_t camsync_set_numbers(camsync_client *client, const char *camera, int32_t param,
+        const double *numbers, uint32_t count);
 int32_t camsync_set_text(camsync_client *client, const char *camera, int32_t param,
         const char *text);
 int32_t camsync_copy(camsync_client *client, const char *camera, const char *from);
@@ -101,18 +105,44 @@ typedef struct camsync_blend {
     double after;
     int32_t turns;
     uint32_t reserved;
+    double deadline;
 } camsync_blend;
 int32_t camsync_commit(camsync_client *client, const camsync_blend *blend);
+int32_t camsync_set_deadline(camsync_client *client, double seconds);
 int32_t camsync_take(camsync_client *client, const char *camera,
         const camsync_blend *blend);
 int32_t camsync_remove(camsync_client *client, const char *camera);
 int32_t camsync_mark(camsync_client *client, const char *name);
+int32_t camsync_mark_players(camsync_client *client, const char *name,
+        const uint64_t *ids, uint32_t count);
 int32_t camsync_cancel(camsync_client *client, uint64_t rev);
 int32_t camsync_reset(camsync_client *client);
 int32_t camsync_set_rail(camsync_client *client, const char *rail, const double *points,
         uint32_t count, int32_t loop);
+typedef struct camsync_rail_key {
+    uint32_t size;
+    uint32_t flags;
+    double position[3];
+    double forward[3];
+    double time;
+    double roll, fov;
+} camsync_rail_key;
+int32_t camsync_set_rail_keys(camsync_client *client, const char *rail,
+        const camsync_rail_key *keys, uint32_t count,
+        int32_t loop);
 int32_t camsync_name_player(camsync_client *client, uint64_t id, const char *name);
+int32_t camsync_set_roster(camsync_client *client, const uint64_t *ids,
+        const char *const *names, uint32_t count);
 uint64_t camsync_last_ticket(const camsync_client *client);
+int32_t camsync_tie_clock(camsync_client *client, double game_time, double rate);
+int32_t camsync_rewind(camsync_client *client, double from, double seconds,
+        double speed);
+int32_t camsync_rewind_before(camsync_client *client, const char *mark, double before,
+        double seconds, double speed);
+int32_t camsync_go_live(camsync_client *client);
+int32_t camsync_shown_time(camsync_client *client, double game_time, double *shown);
+int32_t camsync_needed_players(camsync_client *client, uint64_t *ids,
+        uint32_t capacity);
 typedef struct camsync_hand {
     double position[3];
     double forward[3];
@@ -137,6 +167,7 @@ typedef struct camsync_camera_info {
     double share;
     char name[64];
     char holder[64];
+    uint64_t holder_peer;
 } camsync_camera_info;
 int32_t camsync_camera_at(camsync_client *client, uint32_t index,
         camsync_camera_info *info);
@@ -148,6 +179,8 @@ int32_t camsync_get_current(camsync_client *client, const char *camera, int32_t 
         double *values);
 int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t param,
         uint64_t *ids, uint32_t capacity);
+int32_t camsync_get_numbers(camsync_client *client, const char *camera, int32_t param,
+        double *numbers, uint32_t capacity);
 int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param,
         char *text);
 typedef struct camsync_rail_info {
@@ -155,15 +188,44 @@ typedef struct camsync_rail_info {
     int32_t loop;
     double length;
     char name[64];
+    double end;
+    uint32_t count;
+    uint32_t flags;
 } camsync_rail_info;
 int32_t camsync_rail_at(camsync_client *client, uint32_t index,
         camsync_rail_info *info);
 int32_t camsync_rail_position(camsync_client *client, const char *rail, double metres,
         double *xyz);
+int32_t camsync_rail_key_at(camsync_client *client, const char *rail, uint32_t index,
+        camsync_rail_key *key);
+typedef struct camsync_mark_info {
+    uint32_t size;
+    uint32_t player_count;
+    uint64_t rev;
+    double time, game_time;
+    char name[64];
+    uint64_t players[32];
+} camsync_mark_info;
+int32_t camsync_mark_at(camsync_client *client, uint32_t index,
+        camsync_mark_info *info);
+typedef struct camsync_change_info {
+    uint32_t size;
+    int32_t kind;
+    uint64_t rev;
+    uint64_t params;
+    double stored;
+    double time;
+    double blend;
+    char name[64];
+    char by[64];
+} camsync_change_info;
+int32_t camsync_scheduled_at(camsync_client *client, uint32_t index,
+        camsync_change_info *info);
 int32_t camsync_roster_at(camsync_client *client, uint32_t index, uint64_t *id,
         char *name);
 int32_t camsync_peer_at(camsync_client *client, uint32_t index, int32_t *role,
         char *name);
+uint64_t camsync_peer_id(const camsync_client *client, uint32_t index);
 typedef struct camsync_room_info {
     uint32_t size;
     uint32_t viewers;
@@ -191,6 +253,14 @@ typedef struct camsync_status {
     uint32_t peers;
     uint32_t events_dropped;
     char reason[256];
+    uint32_t flags;
+    uint32_t reserved;
+    uint64_t peer;
+    double game_time;
+    double game_rate;
+    double shown_time;
+    double rewind_speed;
+    double rewind_end;
 } camsync_status;
 int32_t camsync_get_status(camsync_client *client, camsync_status *status);
 typedef struct camsync_event {
@@ -202,13 +272,16 @@ typedef struct camsync_event {
     double time;
     char name[64];
     char text[256];
+    double game_time;
 } camsync_event;
 int32_t camsync_poll(camsync_client *client, camsync_event *event);
 int32_t camsync_wait(camsync_client *client, double seconds);
 int32_t camsync_seek(camsync_client *client, double time);
+int32_t camsync_seek_mark(camsync_client *client, const char *name);
 int32_t camsync_set_speed(camsync_client *client, double speed);
 int32_t camsync_pose_euler(const camsync_pose *pose, double *angles);
 double camsync_pose_engine_fov(const camsync_pose *pose);
+int32_t camsync_convert_point(int32_t from_axes, int32_t to_axes, double *xyz);
 double camsync_horizontal_fov(double vertical, double aspect);
 double camsync_vertical_fov(double horizontal, double aspect);
 int32_t camsync_pose_view(const camsync_pose *pose, float *matrix);
@@ -294,6 +367,8 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field delay number
 ---@field axes number
 ---@field reserved number
+---@field look_ahead number
+---@field history number
 
 ---@class camsync_player: ffi.cdata*
 ---@field id any
@@ -353,6 +428,16 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field after number
 ---@field turns number
 ---@field reserved number
+---@field deadline number
+
+---@class camsync_rail_key: ffi.cdata*
+---@field size number
+---@field flags number
+---@field position any
+---@field forward any
+---@field time number
+---@field roll number
+---@field fov number
 
 ---@class camsync_hand: ffi.cdata*
 ---@field position any
@@ -371,12 +456,36 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field share number
 ---@field name any
 ---@field holder any
+---@field holder_peer any
 
 ---@class camsync_rail_info: ffi.cdata*
 ---@field size number
 ---@field loop number
 ---@field length number
 ---@field name any
+---@field end number
+---@field count number
+---@field flags number
+
+---@class camsync_mark_info: ffi.cdata*
+---@field size number
+---@field player_count number
+---@field rev any
+---@field time number
+---@field game_time number
+---@field name any
+---@field players any
+
+---@class camsync_change_info: ffi.cdata*
+---@field size number
+---@field kind number
+---@field rev any
+---@field params any
+---@field stored number
+---@field time number
+---@field blend number
+---@field name any
+---@field by any
 
 ---@class camsync_room_info: ffi.cdata*
 ---@field size number
@@ -403,6 +512,14 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field peers number
 ---@field events_dropped number
 ---@field reason any
+---@field flags number
+---@field reserved number
+---@field peer any
+---@field game_time number
+---@field game_rate number
+---@field shown_time number
+---@field rewind_speed number
+---@field rewind_end number
 
 ---@class camsync_event: ffi.cdata*
 ---@field size number
@@ -415,6 +532,7 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field time number
 ---@field name any
 ---@field text any
+---@field game_time number
 
 ---@class camsync_shape: ffi.cdata*
 ---@field position any
@@ -451,6 +569,7 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 return {
     constants = {
         NAME_SIZE = 64,
+        GROUP_SIZE = 32,
         TEXT_SIZE = 256,
         TOKEN_SIZE = 400,
         RECORD_SIZE = 4608,
@@ -567,6 +686,7 @@ return {
         OPEN_RECORDS = 2,
         OPEN_PEERS = 4,
         OPEN_ROOMS = 8,
+        OPEN_GAME_CLOCK = 16,
         PLAYER_TIMED = 1,
         PLAYER_WARP = 2,
         PLAYER_ORIENTED = 4,
@@ -574,6 +694,7 @@ return {
         STEP_FOLLOW_DT = 1,
         STEP_GAME_TIME = 2,
         STEP_PLAY_TIME = 4,
+        STEP_ROOM_CLOCK = 8,
         POSE_READY = 1,
         POSE_LOST = 2,
         POSE_VISIBLE = 4,
@@ -583,16 +704,36 @@ return {
         POSE_BLOCKED = 64,
         POSE_OUT_OF_PICTURE = 128,
         POSE_REWIND = 256,
+        KEY_TIME = 1,
+        KEY_AIM = 2,
+        KEY_ROLL = 4,
+        KEY_FOV = 8,
+        KEY_STRAIGHT = 16,
         CAMERA_PROGRAM = 1,
         CAMERA_ON_AIR = 2,
         CAMERA_HELD = 4,
         CAMERA_HELD_HERE = 8,
+        CHANGE_SET = 1,
+        CHANGE_TAKE = 2,
+        CHANGE_REMOVE = 3,
+        CHANGE_MARK = 4,
+        CHANGE_RAIL = 6,
+        CHANGE_ROSTER = 7,
+        CHANGE_CLOCK = 8,
+        CHANGE_REWIND = 9,
+        CHANGE_LIVE = 10,
+        CHANGE_LEVEL = 11,
         STATE_LOCAL = 0,
         STATE_REPLAY = 1,
         STATE_CONNECTING = 2,
         STATE_LIVE = 3,
         STATE_RECONNECTING = 4,
         STATE_REFUSED = 5,
+        STATE_STALE = 6,
+        STATUS_TIED = 1,
+        STATUS_GAME_CLOCK = 2,
+        STATUS_REWIND = 4,
+        STATUS_DELAYED = 8,
         EVENT_CONNECTED = 1,
         EVENT_DISCONNECTED = 2,
         EVENT_SNAPSHOT = 3,
@@ -603,6 +744,8 @@ return {
         EVENT_LOST = 8,
         EVENT_FOUND = 9,
         EVENT_WARNING = 10,
+        EVENT_REWIND = 11,
+        EVENT_LIVE = 12,
         DEPTH_MINUS_ONE_TO_ONE = 0,
         DEPTH_ZERO_TO_ONE = 1,
         PICK_NEAREST = 0,
@@ -613,6 +756,7 @@ return {
         RECORD_CHANGE = 1,
         RECORD_SNAPSHOT = 2,
         GRANT_ALL_ROOMS = 1,
+        GRANT_FEED = 2,
         LEVEL_TRIANGLES_MAX = 4000000,
         LEVEL_VERTICES_MAX = 12000000,
         LEVEL_FILE_MAX = 1073741824,

@@ -1,4 +1,4 @@
-#include "client/api/errors.h"
+#include "proto/thread_error.h"
 
 #ifdef _MSC_VER
 #define THREAD_LOCAL __declspec(thread)

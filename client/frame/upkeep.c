@@ -1,0 +1,57 @@
+#include "client/frame/upkeep.h"
+
+#include "client/frame/changes.h"
+
+/* A reset of this client's own is about to give the room another clock, and an empty roster. */
+static bool can_send(const camsync_client *client) {
+    return client->source->ready && client->source->reachable && !client->reset_ticket;
+}
+
+static bool tie_was_replaced(const camsync_client *client) {
+    const cs_ties *ties = &client->replica.room.ties;
+    return client->tying_epoch != client->source->epoch ||
+           (ties->count && ties->at[ties->count - 1].room_us > client->tying.tie.room_us);
+}
+
+int cs_upkeep_tie(camsync_client *client, const cs_record *tick) {
+    cs_tying *tying = &client->tying;
+    int result = cs_check_writable(client);
+    if (result || !can_send(client))
+        return result;
+    if (tie_was_replaced(client))
+        tying->tied = false;
+    client->tying_epoch = client->source->epoch;
+    if (!cs_tying_tick(tying, cs_source_now_us(client->source) + (double)client->look_ahead_us,
+                       (double)tick->game_us, (double)tick->rate / CS_RATE_ONE))
+        return CS_OK;
+    cs_record request;
+    cs_record_init(&request, CS_CLOCK);
+    request.time_us = tying->tie.room_us;
+    request.game_us = tying->tie.game_us;
+    request.rate = tying->tie.rate;
+    if ((result = cs_changes_send(client, &request)))
+        tying->tied = false;
+    return result;
+}
+
+int cs_upkeep_roster(camsync_client *client) {
+    cs_roster_goal *goal = &client->roster;
+    const cs_room_source *source = client->source;
+    if (!goal->given || !can_send(client))
+        return CS_OK;
+    if (!goal->based || client->roster_epoch != source->epoch) {
+        if (cs_roster_goal_rebase(goal, &source->received))
+            return cs_fail_memory(&client->error);
+        client->roster_epoch = source->epoch;
+    }
+    int result = CS_OK;
+    uint64_t before = client->last_ticket;
+    for (cs_record request; !result && cs_roster_goal_next(goal, &request);) {
+        result = cs_changes_queue(client, cs_changes_of_game(client, &request));
+        if (!result && cs_roster_goal_note(goal, &request))
+            result = cs_fail_memory(&client->error);
+    }
+    if (client->last_ticket != before)
+        cs_changes_flush(client);
+    return result;
+}
