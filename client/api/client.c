@@ -46,7 +46,7 @@ static int set_up(camsync_client *client, const camsync_config *config) {
     client->flags = config->flags;
     client->cameras =
         (cs_cameras){.room = &client->replica.room, .playhead = &client->source->playhead};
-    if (!(client->stage = cs_stage_create()) ||
+    if (!(client->timing.players = cs_players_create()) ||
         cs_events_init(&client->events, config->flags & CAMSYNC_OPEN_RECORDS && !replay, NULL))
         return cs_fail_memory(&client->error);
     return replay ? cs_client_seek(client, 0) : CS_OK;
@@ -86,7 +86,7 @@ void camsync_close(camsync_client *client) {
     if (client->source)
         client->source->ops->destroy(client->source);
     cs_cameras_free(&client->cameras);
-    cs_stage_destroy(client->stage);
+    cs_players_destroy(client->timing.players);
     cs_replica_free(&client->replica);
     cs_roster_goal_free(&client->roster);
     cs_events_free(&client->events);

@@ -30,14 +30,35 @@ static int check_lens(double fov, double aspect) {
     return CS_OK;
 }
 
+/* A pose that a game has made by hand may have no `up`. Rounding is not a roll. */
+static double roll_of(const camsync_pose *pose) {
+    double up[3] = {pose->up[0], pose->up[1], pose->up[2]};
+    cs_axes_direction_in(pose->axes, up);
+    double roll =
+        cs_is_zero(cs_vec_from(up)) ? 0 : cs_roll_of(pose->heading, pose->tilt, cs_vec_from(up));
+    return fabs(roll) > 1e-9 ? roll : 0;
+}
+
+/* Blender turns about X, then Y, then Z, so a roll is not one of its angles. */
+static cs_vec blender_euler(double heading, double tilt, double roll) {
+    if (roll == 0)
+        return (cs_vec){90 + tilt, 0, heading};
+    cs_turn pitch = cs_turn_of(90 + tilt), r = cs_turn_of(roll);
+    double y = asin(cs_clamp(pitch.sin * r.sin, -1, 1)) * CS_RADIAN;
+    double x = cs_atan2(pitch.sin * r.cos, pitch.cos), z = cs_atan2(-pitch.cos * r.sin, r.cos);
+    if (fabs(pitch.cos) + fabs(r.cos) < 1e-9) /* the first and last axes coincide */
+        return (cs_vec){pitch.sin * 90, y, heading};
+    return (cs_vec){x, y, cs_wrap_degrees(heading + z)};
+}
+
 int32_t camsync_pose_euler(const camsync_pose *pose, double *angles) {
     if (check_pose(pose, angles) != CS_OK)
         return CS_E_INVALID;
-    double h = pose->heading, t = pose->tilt;
+    double h = pose->heading, t = pose->tilt, r = roll_of(pose);
     const cs_vec by_axes[] = {
-        [CAMSYNC_AXES_GLTF] = {t, h, 0},    [CAMSYNC_AXES_GODOT] = {t, h, 0},
-        [CAMSYNC_AXES_UNITY] = {-t, -h, 0}, [CAMSYNC_AXES_UNREAL] = {t, -h, 0},
-        [CAMSYNC_AXES_SOURCE] = {-t, h, 0}, [CAMSYNC_AXES_BLENDER] = {90 + t, 0, h}};
+        [CAMSYNC_AXES_GLTF] = {t, h, 0 - r},    [CAMSYNC_AXES_GODOT] = {t, h, 0 - r},
+        [CAMSYNC_AXES_UNITY] = {-t, -h, 0 - r}, [CAMSYNC_AXES_UNREAL] = {t, -h, r},
+        [CAMSYNC_AXES_SOURCE] = {-t, h, r},     [CAMSYNC_AXES_BLENDER] = blender_euler(h, t, r)};
     cs_vec_store(by_axes[pose->axes], angles);
     return CS_OK;
 }
@@ -62,7 +83,7 @@ double camsync_pose_engine_fov(const camsync_pose *pose) {
 /* In the engine's axes. */
 static cs_basis basis_of(const camsync_pose *pose) {
     cs_vec f = cs_vec_from(pose->forward), u = cs_vec_from(pose->up);
-    cs_vec right = {f.y * u.z - f.z * u.y, f.z * u.x - f.x * u.z, f.x * u.y - f.y * u.x};
+    cs_vec right = cs_cross(f, u);
     return (cs_basis){cs_scale(right, cs_axes_left_handed(pose->axes) ? -1 : 1), u, f};
 }
 
@@ -193,8 +214,12 @@ int32_t camsync_fit(const camsync_framing *framing, const camsync_shape *shapes,
         return refuse("the pose's position must be finite");
     const camsync_pose given = *pose;
     cs_shapes all = {shape_at, &(engine_shapes){shapes, given.axes}, count, 0};
-    cs_view view = {middle_of(&all), given.heading, -given.tilt, 0,
-                    given.heading,   given.tilt,    given.fov};
+    cs_view view = {.pivot = middle_of(&all),
+                    .azimuth = given.heading,
+                    .elevation = -given.tilt,
+                    .heading = given.heading,
+                    .tilt = given.tilt,
+                    .fov = given.fov};
     if (zoom) {
         cs_reach(&view, point_in(given.axes, given.position));
         view.heading = view.azimuth;

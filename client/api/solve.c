@@ -6,9 +6,15 @@
 
 #include <math.h>
 
+/* The others say which fields of a camsync_pose_ex are set, or came with it. */
+enum {
+    PLAIN_POSE_FLAGS =
+        CAMSYNC_POSE_READY | CAMSYNC_POSE_LOST | CAMSYNC_POSE_VISIBLE | CAMSYNC_POSE_BLENDING
+};
+
 static int put(camsync_client *client, camsync_player_ex *player) {
-    cs_axes_player_in(client->axes, &player->player);
-    return cs_stage_put(client->stage, &player->player, &client->error);
+    cs_axes_player_in(client->axes, player);
+    return cs_shots_put(client, player);
 }
 
 int32_t camsync_put_player(camsync_client *client, const camsync_player *player) {
@@ -27,7 +33,22 @@ int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *p
 }
 
 int32_t camsync_remove_player(camsync_client *client, uint64_t id) {
-    return client ? cs_stage_remove(client->stage, id, &client->error) : CS_E_INVALID;
+    return client ? cs_players_remove(client->timing.players, id, &client->error) : CS_E_INVALID;
+}
+
+int32_t camsync_player_at(camsync_client *client, uint32_t index, camsync_player_ex *player) {
+    cs_shown_player shown;
+    if (!client || CS_SIZED_CHECK(camsync_player_ex, player, &client->error))
+        return CS_E_INVALID;
+    if (index >= cs_players_count(client->timing.players) ||
+        !cs_players_at(client->timing.players, index, &shown))
+        return cs_fail(&client->error, CS_E_NOT_FOUND, "there is no player number %u",
+                       (unsigned)index);
+    camsync_player_ex found = {.player.flags = shown.warped ? CAMSYNC_PLAYER_WARP : 0};
+    cs_sample_to_player(&shown.sample, shown.player->id, &found);
+    cs_axes_player_out(client->axes, &found);
+    CS_SIZED_WRITE(player, &found);
+    return CS_OK;
 }
 
 static double cast_in_engine(void *user, const double *from, const double *to, double radius) {
@@ -42,7 +63,7 @@ int32_t camsync_set_walls(camsync_client *client, camsync_cast_fn cast, void *us
     if (!client)
         return CS_E_INVALID;
     client->walls = (cs_engine_cast){client->axes, cast, user};
-    cs_stage_set_walls(client->stage, cast ? cast_in_engine : NULL, &client->walls);
+    client->walls_in_own_axes = (cs_walls){cast ? cast_in_engine : NULL, &client->walls};
     return CS_OK;
 }
 
@@ -55,6 +76,7 @@ static int solve(camsync_client *client, const char *camera, double aspect, cons
     *pose = (camsync_pose_ex){0};
     int result = cs_shots_solve(client, camera, aspect, pose);
     cs_axes_pose_out(client->axes, &pose->pose);
+    pose->focus *= cs_axes_units(client->axes);
     return result;
 }
 
@@ -62,8 +84,10 @@ int32_t camsync_solve(camsync_client *client, const char *camera, double aspect,
                       camsync_pose *pose) {
     camsync_pose_ex solved;
     int result = client ? solve(client, camera, aspect, pose, &solved) : CS_E_INVALID;
-    if (result != CS_E_INVALID)
-        *pose = solved.pose;
+    if (result == CS_E_INVALID)
+        return result;
+    *pose = solved.pose;
+    pose->flags &= PLAIN_POSE_FLAGS;
     return result;
 }
 
@@ -96,7 +120,9 @@ static int grab(camsync_client *client, const char *camera, camsync_hand_ex *han
                        "of 0 or from 0.01 to 100");
     if (hand->hand.aspect == 0)
         hand->hand.aspect = 16.0 / 9;
-    cs_axes_hand_in(client->axes, &hand->hand);
+    if (!cs_vec_in_space(cs_vec_from(hand->up)))
+        return cs_fail(&client->error, CS_E_INVALID, "a hand's up must be finite");
+    cs_axes_hand_in(client->axes, hand);
     return cs_dragging_grab(client, camera, hand);
 }
 

@@ -76,9 +76,8 @@ int cs_playhead_frame(cs_playhead *playhead, double time, cs_pose_frame *frame) 
     int status = CS_DONE;
     if (!playhead->started || start > playhead->time)
         status = pass(playhead, fmax(start, playhead->time));
-    double step = fmin(step_max, 1 / playhead->viewer.options->fps);
-    while (!status && time - playhead->time > step * 1.001 && !cs_interrupted())
-        status = pass(playhead, playhead->time + step);
+    while (!status && time - playhead->time > step_max * 1.001 && !cs_interrupted())
+        status = pass(playhead, playhead->time + step_max);
     if (!status)
         status = step_to(playhead, time);
     frame->time = time;

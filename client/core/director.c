@@ -2,7 +2,7 @@
 #include "client/api/axes.h"
 #include "client/api/sized.h"
 #include "client/frame/changes.h"
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,14 +70,16 @@ static void survey(camsync_director *d, double dt) {
         c->present = false;
         c->motion = c->motion > 1e-6 ? c->motion * kept : 0;
     }
-    cs_glance glance;
-    for (uint32_t i = 0; cs_stage_glance(d->client->stage, i, &glance); i++) {
-        candidate *c = find_or_add(d, glance.id);
+    const cs_players *players = d->client->timing.players;
+    cs_shown_player shown;
+    for (uint32_t i = 0; i < cs_players_count(players); i++) {
+        candidate *c = cs_players_at(players, i, &shown) ? find_or_add(d, shown.player->id) : NULL;
         if (!c)
             continue;
+        double moved = cs_players_moved(players, &shown);
         c->present = true;
-        c->hips = cs_vec_from(glance.hips);
-        c->motion += glance.moved <= warp ? glance.moved : 0;
+        c->hips = cs_sample_bone(&shown.sample, CS_BONE_HIPS);
+        c->motion += moved <= warp ? moved : 0;
     }
     forget_absent(d);
 }

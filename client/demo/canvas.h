@@ -3,7 +3,7 @@
 #define CS_DEMO_CANVAS_H
 
 #include "client/include/camsync.h"
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 #include <stdio.h>
 

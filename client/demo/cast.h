@@ -7,7 +7,7 @@
 
 #include "client/demo/performers.h"
 #include "client/formats/bvh.h"
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 enum { CS_PEOPLE_MAX = CS_BALL - 1 };
 

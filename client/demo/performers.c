@@ -1,6 +1,6 @@
 #include "client/demo/performers.h"
 
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 /* Seconds into each round of the athlete's. */
 static const double ROUND = 6, THROW = 0.5, BRAKE = 1.7, FALL = 2.4, FETCH = 5.8;

@@ -38,9 +38,6 @@ static int32_t put_next(cs_playback *playback, const cs_motion *motion, camsync_
         sample.player.time = fmax(sample.player.time - instant, playback->reached);
     playback->reached = sample.player.time;
     int32_t code = camsync_put_player_ex(client, &sample);
-    if (sample.player.flags & CAMSYNC_PLAYER_GONE) /* until the library takes arrivals and
-                                                      departures at their own times */
-        code = CAMSYNC_OK;
     return code >= 0 && playback->finished ? hold(client, &sample) : code;
 }
 
@@ -53,10 +50,5 @@ int32_t cs_playback_put_ahead(cs_playback *playback, const cs_motion *motion,
     int32_t code = CAMSYNC_OK;
     while (code >= 0 && !playback->finished && playback->reached <= shown + ahead)
         code = put_next(playback, motion, client);
-    camsync_player now; /* until the library takes arrivals and departures at their own times */
-    if (!cs_motion_at(motion, shown, shown, &now)) {
-        camsync_remove_player(client, motion->id);
-        *playback = (cs_playback){.no_history = true};
-    }
     return code;
 }

@@ -127,6 +127,15 @@ const cs_camera *cs_camera_seen(const cs_camera_state *state) {
     return own && own->overlay.mask ? &own->overlay.shown : state->camera;
 }
 
+bool cs_camera_shot_at(const cs_cameras *cameras, const cs_camera *camera, double time_us,
+                       cs_shot *shot) {
+    bool changing = cs_camera_shot(camera, time_us, shot);
+    for (uint32_t i = 0; i < shot->layer_count; i++)
+        if (shot->layers[i].rig->rail[0])
+            shot->layers[i].rail = cs_room_rail(cameras->room, shot->layers[i].rig->rail);
+    return changing;
+}
+
 void cs_camera_refresh(const cs_cameras *cameras, cs_camera_state *state) {
     const cs_camera *camera = cs_camera_seen(state);
     cs_shot *shot = &state->shot;
@@ -138,10 +147,8 @@ void cs_camera_refresh(const cs_cameras *cameras, cs_camera_state *state) {
         shot->layer_count = 0;
         return;
     }
-    state->changing = cs_camera_shot(camera, cameras->playhead->us, shot);
-    for (uint32_t i = 0; i < shot->layer_count; i++)
-        if (shot->layers[i].rig->rail[0])
-            shot->layers[i].rail = cs_room_rail(cameras->room, shot->layers[i].rig->rail);
+    state->refreshed_us = cameras->playhead->us;
+    state->changing = cs_camera_shot_at(cameras, camera, cameras->playhead->us, shot);
     state->changing |= cs_correction_apply(&state->correction, cameras->playhead->us, shot);
 }
 

@@ -8,7 +8,7 @@
 #ifndef CS_CAMERAS_H
 #define CS_CAMERAS_H
 
-#include "client/core/stage.h"
+#include "client/following/program.h"
 #include "client/prediction/drag.h"
 #include "client/prediction/overlay.h"
 #include "client/replica/correction.h"
@@ -29,9 +29,10 @@ typedef struct cs_camera_state {
     cs_correction correction;
     cs_follower *follower;
     cs_shot shot;
-    bool stale;      /* the shot must be worked out again before it is used */
-    bool changing;   /* the shot must be worked out again at the next frame */
-    bool unfollowed; /* the follower has not seen the shot as it is now */
+    double refreshed_us; /* the play time at which the shot was worked out */
+    bool stale;          /* the shot must be worked out again before it is used */
+    bool changing;       /* the shot must be worked out again at the next frame */
+    bool unfollowed;     /* the follower has not seen the shot as it is now */
 } cs_camera_state;
 
 typedef struct cs_cameras {
@@ -58,6 +59,9 @@ void cs_cameras_restart(cs_cameras *cameras);
 
 /* The camera with this client's prediction; NULL if there is none to see. */
 const cs_camera *cs_camera_seen(const cs_camera_state *state);
+/* A camera's shot at any room time, with no correction. Returns whether it is still changing. */
+bool cs_camera_shot_at(const cs_cameras *cameras, const cs_camera *camera, double time_us,
+                       cs_shot *shot);
 /* Works the shot out again, at play time. */
 void cs_camera_refresh(const cs_cameras *cameras, cs_camera_state *state);
 /* The same after a jump in the timeline, which is eased in but for the parameters in `cuts`. */

@@ -47,8 +47,10 @@ struct camsync_client {
     uint64_t roster_epoch;
 
     double history; /* seconds of samples to keep */
-    cs_stage *stage;
+    cs_timing timing; /* which owns the players */
+    cs_program program;
     cs_engine_cast walls;
+    cs_walls walls_in_own_axes;
 };
 
 static inline bool cs_client_playing(const camsync_client *client) {

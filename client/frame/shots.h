@@ -6,13 +6,19 @@
 #ifndef CS_SHOTS_H
 #define CS_SHOTS_H
 
-#include "client/frame/client.h"
+#include "client/frame/on_air.h"
 
 typedef struct cs_shots_frame {
     double dt;               /* room seconds */
     double follow_dt;        /* game seconds */
     const double *game_time; /* the instant that timed samples are shown at, or NULL */
 } cs_shots_frame;
+
+/* The game's walls. */
+cs_walls cs_shots_walls(const camsync_client *client);
+int cs_shots_put(camsync_client *client, const camsync_player_ex *player);
+/* Drops every player, with its samples. */
+void cs_shots_forget_players(camsync_client *client);
 
 void cs_shots_begin(camsync_client *client, const cs_shots_frame *frame);
 /* The replica is about to apply a record that takes effect at `time_us`. It is also called outside
@@ -21,11 +27,6 @@ void cs_shots_before_record(camsync_client *client, int64_t time_us);
 void cs_shots_end(camsync_client *client, const cs_shots_frame *frame);
 /* Play time has jumped, in a seek. */
 void cs_shots_skip(camsync_client *client);
-
-/* The cameras in the program's picture, oldest first, and their weights. */
-uint32_t cs_program_layers(camsync_client *client, cs_camera_state **states, double *weights);
-/* The state of a camera that there is to see, the program's for NULL; or NULL and an error. */
-cs_camera_state *cs_camera_shown(camsync_client *client, const char *name);
 
 /* `camera` is NULL for the program. With no such camera: the default pose, and CS_E_NOT_READY. */
 int cs_shots_solve(camsync_client *client, const char *camera, double aspect,

@@ -191,7 +191,8 @@ enum {
     CAMSYNC_OPEN_RECORDS = 2,    /* not for a replay: keep what arrives for camsync_next_record */
     CAMSYNC_OPEN_PEERS = 4,      /* be told who else is connected */
     CAMSYNC_OPEN_ROOMS = 8,      /* be told, on joining, of the daemon's rooms */
-    CAMSYNC_OPEN_GAME_CLOCK = 16 /* play the room at camsync_step.game_time, through the tie */
+    CAMSYNC_OPEN_GAME_CLOCK = 16, /* play the room at camsync_step.game_time, through the tie */
+    CAMSYNC_OPEN_DROP_UNPUT = 32 /* an update removes the players not put since the last */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
@@ -258,6 +259,11 @@ typedef struct camsync_player_ex {
 CAMSYNC_API int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
 CAMSYNC_API int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *player);
 CAMSYNC_API int32_t camsync_remove_player(camsync_client *client, uint64_t id);
+/* The players as the last update has them, at the instant shown: interpolated, from an instant
+ * replay, or from the feed. WARP is set for one that has warped since the update before. Gives
+ * CAMSYNC_E_NOT_FOUND past the last. */
+CAMSYNC_API int32_t camsync_player_at(camsync_client *client, uint32_t index,
+                                      camsync_player_ex *player);
 
 /* Talks to the daemon, advances play time by `dt` seconds, and follows the players. */
 CAMSYNC_API int32_t camsync_update(camsync_client *client, double dt);

@@ -3,8 +3,8 @@
 #ifndef CS_LEVEL_MESH_H
 #define CS_LEVEL_MESH_H
 
-#include "client/solver/space.h"
 #include "proto/error.h"
+#include "proto/vector.h"
 
 #include <cglm/types.h>
 

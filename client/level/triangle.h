@@ -6,7 +6,7 @@
 #ifndef CS_LEVEL_TRIANGLE_H
 #define CS_LEVEL_TRIANGLE_H
 
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 typedef struct cs_triangle {
     cs_vec at[3];

@@ -1,7 +1,9 @@
-/* Writes the players as the cameras saw them, at play time, in the track format of docs/files.md.
+/* Writes the players in the track format of docs/files.md.
+ *
+ * An untimed player is written as each frame shows it. A timed one is written as its own samples,
+ * once the frames have reached them, so that the track gives the same shot at any frame rate.
  */
-#include "client/core/client.h"
-#include "client/core/samples.h"
+#include "client/frame/client.h"
 #include "client/native/platform.h"
 
 #include <errno.h>
@@ -11,10 +13,15 @@
 
 enum { TEXT_SIZE = 65536, LINE_SIZE_MAX = 1024 };
 
+/* A player's clock that has slipped against the track's by more is measured again. */
+#define SLIP_US 5000.0
+
 typedef struct actor {
     uint64_t id;
     cs_sample sample;            /* of the last frame */
     int64_t seen_us, written_us; /* they differ while `sample` is not in the track */
+    double reached;              /* timed: the instant of the last frame, on the player's clock */
+    double offset_us;            /* from that clock to the track's */
     bool moved;                  /* since it was last written */
 } actor;
 
@@ -24,8 +31,9 @@ struct camsync_recorder {
     cs_error failure; /* once set, nothing more is recorded */
     uint64_t epoch;
     bool started;
+    double exact_now_us; /* on the track's clock */
     int64_t interval_us, now_us, flushed_us;
-    actor *actors; /* in the stage's order */
+    actor *actors; /* in the order of the client's players */
     uint32_t count, capacity;
     size_t size;
     char text[TEXT_SIZE]; /* whole lines, so that a game that crashes leaves a readable file */
@@ -94,6 +102,10 @@ static void write_sample(camsync_recorder *r, actor *a, bool warp) {
         put_text(r, "]");
     }
     put_number(r, ",\"facing\":", a->sample.facing);
+    if (a->sample.aim_pitch != 0)
+        put_number(r, ",\"aim_pitch\":", a->sample.aim_pitch);
+    if (a->sample.aim_roll != 0)
+        put_number(r, ",\"aim_roll\":", a->sample.aim_roll);
     put_number(r, ",\"height\":", a->sample.height);
     put_text(r, warp ? ",\"warp\":true}\n" : "}\n");
     a->written_us = a->seen_us;
@@ -107,28 +119,52 @@ static void finish_move(camsync_recorder *r, actor *a) {
 }
 
 static bool differ(const cs_sample *a, const cs_sample *b) {
-    if (a->mask != b->mask || a->facing != b->facing || a->height != b->height)
+    if (a->mask != b->mask || a->facing != b->facing || a->aim_pitch != b->aim_pitch ||
+        a->aim_roll != b->aim_roll || a->height != b->height)
         return true;
     return cs_sample_moved(a, b) > 0;
 }
 
 /* A player at rest costs nothing, but the end of the rest is needed: samples are joined by lines.
  */
-static void record_actor(camsync_recorder *r, actor *a, const cs_sample *sample) {
+static void record_sample(camsync_recorder *r, actor *a, const cs_sample *sample, int64_t time_us) {
     bool warp = sample->warps != a->sample.warps, moves = !warp && differ(sample, &a->sample);
     if (warp)
         finish_move(r, a);
     else if (moves && !a->moved && a->seen_us != a->written_us)
         write_sample(r, a, false);
     a->sample = *sample;
-    a->seen_us = r->now_us;
+    a->seen_us = time_us;
     a->moved |= moves;
     /* Times are rounded down, so a frame that is due may seem a microsecond early. */
-    if (warp || (a->moved && r->now_us + 1 - a->written_us >= r->interval_us))
+    if (warp || (a->moved && time_us + 1 - a->written_us >= r->interval_us))
         write_sample(r, a, warp);
 }
 
-static bool add_actor(camsync_recorder *r, uint64_t id, const cs_sample *sample) {
+static int64_t track_time_us(const actor *a, const cs_sample *sample) {
+    return llround(sample->time * CS_SECOND + a->offset_us);
+}
+
+/* A slip, as in a pause of a game whose clock is not tied, is bridged by the frame's own sample. */
+static void record_actor(camsync_recorder *r, actor *a, const cs_shown_player *shown) {
+    const cs_player *player = shown->player;
+    const cs_history *history = &player->history;
+    double offset_us = r->exact_now_us - player->clock[1] * CS_SECOND;
+    if (!player->timed || fabs(offset_us - a->offset_us) > SLIP_US) {
+        a->offset_us = offset_us;
+        record_sample(r, a, &shown->sample, r->now_us > a->seen_us ? r->now_us : a->seen_us);
+    } else {
+        uint32_t end = cs_history_count_by(history, player->clock[1]);
+        for (uint32_t i = cs_history_count_by(history, a->reached); i < end; i++) {
+            const cs_sample *sample = cs_history_at(history, i);
+            if (sample->mask && track_time_us(a, sample) > a->seen_us)
+                record_sample(r, a, sample, track_time_us(a, sample));
+        }
+    }
+    a->reached = player->clock[1];
+}
+
+static bool add_actor(camsync_recorder *r, const cs_shown_player *shown) {
     if (r->count == r->capacity) {
         uint32_t capacity = r->capacity ? 2 * r->capacity : 16;
         actor *actors = realloc(r->actors, capacity * sizeof *actors);
@@ -137,20 +173,24 @@ static bool add_actor(camsync_recorder *r, uint64_t id, const cs_sample *sample)
         r->actors = actors;
         r->capacity = capacity;
     }
-    r->actors[r->count] = (actor){.id = id, .sample = *sample, .seen_us = r->now_us};
+    double clock = shown->player->clock[1];
+    r->actors[r->count] = (actor){.id = shown->player->id,
+                                  .sample = shown->sample,
+                                  .seen_us = r->now_us,
+                                  .reached = clock,
+                                  .offset_us = r->exact_now_us - clock * CS_SECOND};
     write_sample(r, &r->actors[r->count++], false);
     return true;
 }
 
 /* Moves the player's entry to `index`, so that those who have left end up last. */
-static bool record_player(camsync_recorder *r, uint32_t index, uint64_t id,
-                          const cs_sample *sample) {
+static bool record_player(camsync_recorder *r, uint32_t index, const cs_shown_player *shown) {
     uint32_t at = index;
-    while (at < r->count && r->actors[at].id != id)
+    while (at < r->count && r->actors[at].id != shown->player->id)
         at++;
     if (at < r->count)
-        record_actor(r, &r->actors[at], sample);
-    else if (!add_actor(r, id, sample))
+        record_actor(r, &r->actors[at], shown);
+    else if (!add_actor(r, shown))
         return false;
     if (at != index) {
         actor displaced = r->actors[index];
@@ -162,16 +202,17 @@ static bool record_player(camsync_recorder *r, uint32_t index, uint64_t id,
 
 static void record_frame(camsync_recorder *r) {
     uint32_t present = 0;
-    uint64_t id;
-    for (const cs_sample *sample; (sample = cs_stage_sample(r->client->stage, present, &id));)
-        if (!record_player(r, present++, id, sample)) {
+    const cs_players *players = r->client->timing.players;
+    cs_shown_player shown;
+    for (uint32_t i = 0; i < cs_players_count(players); i++)
+        if (cs_players_at(players, i, &shown) && !record_player(r, present++, &shown)) {
             cs_error_set(&r->failure, CS_E_MEMORY, "out of memory");
             return;
         }
     while (r->count > present) {
         actor *gone = &r->actors[--r->count];
         finish_move(r, gone);
-        start_line(r, gone->id, r->now_us);
+        start_line(r, gone->id, r->now_us > gone->seen_us ? r->now_us : gone->seen_us);
         put_text(r, ",\"gone\":true}\n");
     }
     if (r->size && r->now_us - r->flushed_us >= CS_SECOND)
@@ -191,7 +232,8 @@ int32_t camsync_recorder_update(camsync_recorder *recorder) {
     if (recorder->failure.code || !client->source->playhead.playing)
         return report(recorder);
     /* Rounded down, so that a warp or a departure is not put off to the next frame. */
-    int64_t now_us = (int64_t)floor(client->source->playhead.us);
+    recorder->exact_now_us = client->source->playhead.us;
+    int64_t now_us = (int64_t)floor(recorder->exact_now_us);
     if (recorder->started &&
         (client->source->epoch != recorder->epoch || now_us < recorder->now_us)) {
         cs_error_set(&recorder->failure, CS_E_CONFLICT,

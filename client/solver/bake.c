@@ -21,26 +21,26 @@ static void bake(baking *b, cs_param_id id, double *number, double value) {
 
 static cs_view solve(const baking *b) {
     cs_view view;
-    cs_rig_view(&b->memory, &b->setup, NULL, b->aspect, &view);
+    cs_rig_view(&b->memory, &b->setup, NULL, false, b->aspect, &view);
     return view;
 }
 
 static cs_view reaching(cs_view view, cs_vec position) {
-    cs_vec arm = cs_sub(position, view.pivot);
+    cs_vec arm = cs_in_frame(&view, cs_sub(position, view.pivot));
+    cs_vec upright = {0, fabs(arm.y) < ON_AXIS ? 0 : arm.y, 0};
     if (cs_level_length(arm) < ON_AXIS)
-        position = cs_add(view.pivot, (cs_vec){0, fabs(arm.y) < ON_AXIS ? 0 : arm.y, 0});
+        position = cs_add(view.pivot, cs_rotate(view.frame, upright));
     cs_reach(&view, position);
     return view;
 }
 
 static void bake_orbit(baking *b, bool with_distance) {
     cs_numbers *n = b->numbers;
-    double period = b->setup.rig->crane_period;
-    cs_swing swing = period > 0 ? cs_crane(n, period, b->setup.time) : (cs_swing){0, 0, 0};
+    cs_swing swing = cs_crane(n, b->setup.rig, b->setup.time);
     cs_view now;
-    cs_rig_place(&b->memory, &b->setup, &now);
+    cs_rig_arm(&b->memory, &b->setup, &now);
     cs_view wanted = reaching(now, b->hand);
-    bake(b, CS_YAW, &n->yaw, cs_wrap(n->yaw + (now.azimuth - wanted.azimuth)));
+    bake(b, CS_YAW, &n->yaw, cs_wrap_degrees(n->yaw + (now.azimuth - wanted.azimuth)));
     bake(b, CS_PITCH, &n->pitch, wanted.distance > 0 ? wanted.elevation - swing.pitch : n->pitch);
     if (with_distance)
         bake(b, CS_DISTANCE, &n->distance, wanted.distance - swing.distance);
@@ -65,7 +65,7 @@ static void bake_fit_move(baking *b) {
     bool turns = b->setup.rig->group.count > 0 && !cs_rig_is_mounted(b->setup.rig);
     double least = INFINITY, step = 1, last = INFINITY;
     cs_view arm;
-    cs_rig_place(&b->memory, &b->setup, &arm);
+    cs_rig_arm(&b->memory, &b->setup, &arm);
     if (turns)
         arm.pivot = b->memory.subject.point;
     for (int round = 0; round < 100 && least > 1e-6; round++) {
@@ -83,7 +83,7 @@ static void bake_fit_move(baking *b) {
         bake(b, CS_FRAME, &n->frame, n->frame * cs_lerp(1, ratio, step));
         if (turns) {
             bake(b, CS_YAW, &n->yaw,
-                 cs_wrap(n->yaw + step * cs_wrap(now.azimuth - wanted.azimuth)));
+                 cs_wrap_degrees(n->yaw + step * cs_wrap_degrees(now.azimuth - wanted.azimuth)));
             bake(b, CS_PITCH, &n->pitch, n->pitch + step * (wanted.elevation - now.elevation));
         }
     }
@@ -100,31 +100,46 @@ static void bake_fit_zoom(baking *b, double fov) {
 static void bake_trims(baking *b, cs_vec forward) {
     cs_numbers *n = b->numbers;
     cs_view view = solve(b);
+    forward = cs_in_frame(&view, forward);
     double level = cs_level_length(forward);
     double heading =
         level > 1e-7 * fabs(forward.y) ? cs_atan2(-forward.x, -forward.z) : view.heading;
-    bake(b, CS_YAW_TRIM, &n->yaw_trim, cs_wrap(n->yaw_trim + (view.heading - heading)));
+    bake(b, CS_YAW_TRIM, &n->yaw_trim, cs_wrap_degrees(n->yaw_trim + (view.heading - heading)));
     bake(b, CS_PITCH_TRIM, &n->pitch_trim,
-         cs_wrap(n->pitch_trim + (cs_atan2(forward.y, level) - view.tilt)));
+         cs_wrap_degrees(n->pitch_trim + (cs_atan2(forward.y, level) - view.tilt)));
 }
 
-uint64_t cs_rig_bake(const cs_memory *memory, const cs_setup *setup, const camsync_hand *hand,
+static void bake_roll(baking *b, cs_vec up) {
+    cs_view view = solve(b);
+    double roll = cs_roll_of(view.heading, view.tilt, cs_in_frame(&view, up));
+    bake(b, CS_ROLL, &b->numbers->roll, cs_wrap_degrees(b->numbers->roll + roll - view.roll));
+}
+
+/* `keep_in` is left out: it would hide the trims that are being worked out. */
+uint64_t cs_rig_bake(const cs_memory *memory, const cs_setup *setup, const camsync_hand_ex *held,
                      cs_numbers *numbers) {
-    baking b = {.memory = *memory,
-                .setup = {setup->rig, numbers, setup->rail, setup->time},
+    const camsync_hand *hand = &held->hand;
+    cs_vec up = cs_vec_from(held->up);
+    double keep_in = numbers->keep_in;
+    baking b = {.setup = {setup->rig, numbers, setup->rail, setup->time},
                 .numbers = numbers,
                 .hand = cs_vec_from(hand->position),
                 .aspect = hand->aspect > 0 ? hand->aspect : CS_USUAL_ASPECT};
-    int64_t fit = memory->subject.seen ? setup->rig->fit : CS_FIT_NONE;
+    cs_memory_copy(&b.memory, memory, setup->rig);
+    cs_fit fit = cs_rig_fit(&memory->subject, setup->rig);
+    numbers->keep_in = 0;
     double fov = solve(&b).fov;
     if (cs_rig_is_mounted(setup->rig))
         bake_mount(&b);
-    else
+    else if (!cs_rig_is_first_person(&memory->subject, setup->rig))
         bake_orbit(&b, fit != CS_FIT_MOVE);
     if (fit == CS_FIT_MOVE)
         bake_fit_move(&b);
     if (fit == CS_FIT_ZOOM)
         bake_fit_zoom(&b, fov);
     bake_trims(&b, cs_vec_from(hand->forward));
+    if (!cs_is_zero(up))
+        bake_roll(&b, up);
+    numbers->keep_in = keep_in;
     return b.baked;
 }

@@ -1,136 +1,136 @@
-#include "client/solver/follow.h"
+/* Stepping a rig's memory. */
+#include "client/solver/rig.h"
 
-#define AT_REST 1e-12      /* less is dropped, or it would decay into slow subnormal numbers */
-#define INSTANT 1e-9       /* seconds: a shorter frame says nothing about speed */
-#define SHORT_STRING 0.025 /* metres */
+#include <string.h>
 
-static void set_decay(cs_decay *decay, double dt, double tau) {
-    if (decay->dt == dt && decay->tau == tau)
-        return;
-    *decay = (cs_decay){.dt = dt, .tau = tau};
-    if (tau > 0) {
-        double x = dt / tau;
-        decay->kept = exp(-x);
-        decay->trail = x > 1e-5 ? (1 - decay->kept) / x : 1 - x / 2;
-    }
-    if (dt > INSTANT)
-        decay->gain = (1 - decay->kept) / dt;
+#define WIDEST_STEERED_FOV 110.0 /* degrees; `fov_max` may set less */
+
+void cs_memory_copy(cs_memory *copy, const cs_memory *memory, const cs_rig *rig) {
+    memcpy(copy, memory, offsetof(cs_memory, subject) + cs_subject_size(rig));
 }
 
-void cs_pace_set(cs_pace *pace, const cs_numbers *numbers, double dt) {
-    pace->dt = dt;
-    set_decay(&pace->position, dt, numbers->position_smoothing);
-    set_decay(&pace->rotation, dt, numbers->rotation_smoothing);
+void cs_rig_forget_placement(cs_memory *memory) {
+    if (memory->placement.started)
+        memory->placement = (cs_placement){0};
 }
 
-static double settle(double value) {
-    return fabs(value) < AT_REST ? 0 : value;
-}
+/* Following -------------------------------------------------------------------------------------*/
 
-static cs_vec fade(cs_vec v, const cs_decay *decay) {
-    return cs_scale((cs_vec){settle(v.x), settle(v.y), settle(v.z)}, decay->kept);
-}
-
-void cs_trail_start(cs_trail *trail, const cs_sighting *seen) {
-    *trail = (cs_trail){.seen = *seen,
-                        .goal = seen->bone,
-                        .course = seen->facing,
-                        .height = seen->height,
-                        .jumps = trail->jumps + 1};
-}
-
-/* A jump between two timed samples is a warp too, in each of the frames that it is spread over. */
-static bool too_far(const cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers) {
-    cs_vec move = cs_sub(seen->bone, trail->seen.bone);
-    return cs_dot(move, move) > numbers->teleport * numbers->teleport ||
-           cs_max(seen->stride, trail->seen.stride) > numbers->teleport;
-}
-
-bool cs_trail_would_jump(const cs_trail *trail, const cs_sighting *seen,
-                         const cs_numbers *numbers) {
-    return too_far(trail, seen, numbers) || (seen->warps > 0 && seen->id == trail->seen.id);
-}
-
-void cs_trail_resume(cs_trail *trail, const cs_sighting *seen) {
-    trail->handover = cs_sub(cs_trail_bone(trail), seen->bone);
-    trail->lag = cs_sub(cs_add(trail->goal, trail->lag), trail->seen.bone);
-    trail->goal = seen->bone;
-    trail->facing_lag = cs_wrap(cs_trail_facing(trail) - seen->facing);
-    trail->seen = *seen;
-}
-
-static void warp(cs_trail *trail, const cs_sighting *seen) {
-    trail->goal = cs_add(seen->bone, cs_sub(trail->goal, trail->seen.bone));
-    trail->course += cs_wrap(seen->facing - trail->seen.facing);
-    trail->seen = *seen;
-    trail->jumps++;
-}
-
-/* Where a goal on a string of length `radius` ends up when the bone goes straight from `from` to
- * `to`. Once the string is taut the goal runs along a tractrix, on which the tangent of half the
- * string's angle to the path (|aside| / run) falls by a factor of e for each `radius` travelled. */
-static cs_vec tractrix(cs_vec goal, cs_vec from, cs_vec to, double radius) {
-    cs_vec end = cs_sub(to, goal), path = cs_sub(to, from);
-    double end2 = cs_dot(end, end), path2 = cs_dot(path, path), radius2 = radius * radius;
-    if (end2 <= radius2)
-        return goal;
-    if (path2 < AT_REST * AT_REST)
-        return cs_leash(goal, to, radius);
-    cs_vec way = cs_scale(path, 1 / sqrt(path2));
-    double ahead = cs_dot(end, way);
-    cs_vec aside = cs_along(end, way, -ahead);
-    double aside2 = cs_dot(aside, aside);
-    if (aside2 > radius2 || ahead < 0) /* the deadzone has shrunk */
-        return cs_leash(goal, to, radius);
-    double taut = sqrt(radius2 - aside2);
-    double run = (radius + taut) * exp(cs_min((ahead - taut) / radius, 40));
-    double scale = radius / (run * run + aside2);
-    return cs_along(to, cs_along(cs_scale(way, aside2 - run * run), aside, -2 * run), scale);
-}
-
-/* A straight pull is quicker, and on a short string is within millimetres of the tractrix. */
-static cs_vec drag(cs_vec goal, cs_vec from, cs_vec to, double radius) {
-    if (radius > SHORT_STRING)
-        return tractrix(goal, from, to, radius);
-    return radius > 0 ? cs_leash(goal, to, radius) : to;
-}
-
-static void steer(cs_trail *trail, cs_vec move, double turn_radius) {
-    double travel = cs_level_length(move);
-    if (travel < 1e-7)
-        return;
-    double turn = cs_wrap(cs_atan2(move.x, move.z) - trail->course);
-    double most = turn_radius > 0 ? CS_RADIAN * travel / turn_radius : 180;
-    /* Rounding must not decide which way round a reversal goes: viewers would disagree. */
-    if (turn < -179.999)
-        turn += 360;
-    trail->course = cs_wrap(trail->course + cs_clamp(turn, -most, most));
-}
-
-static void smooth_point(cs_trail *trail, cs_vec move, const cs_decay *decay) {
-    trail->lag = cs_along(fade(trail->lag, decay), move, -decay->trail);
-    if (decay->dt > INSTANT)
-        trail->velocity = cs_along(fade(trail->velocity, decay), move, decay->gain);
-}
-
-void cs_trail_step(cs_trail *trail, const cs_sighting *seen, const cs_numbers *numbers,
-                   const cs_pace *pace, bool chase) {
-    if (seen->warps != trail->seen.warps || too_far(trail, seen, numbers))
-        warp(trail, seen);
-    cs_vec goal = drag(trail->goal, trail->seen.bone, seen->bone, numbers->deadzone);
-    cs_vec move = cs_sub(goal, trail->goal);
-    smooth_point(trail, move, &pace->position);
-    if (trail->handover.x != 0 || trail->handover.y != 0 || trail->handover.z != 0)
-        trail->handover = fade(trail->handover, &pace->position);
-    if (numbers->max_lag > 0)
-        trail->lag = cs_leash(trail->lag, cs_sub(seen->bone, goal), numbers->max_lag);
-    trail->facing_lag = settle(trail->facing_lag) * pace->rotation.kept -
-                        cs_wrap(seen->facing - trail->seen.facing) * pace->rotation.trail;
-    trail->height = cs_lerp(seen->height, trail->height, pace->position.kept);
-    trail->goal = goal;
-    trail->seen = *seen;
-    if (chase)
-        steer(trail, move, numbers->turn_radius);
+void cs_rig_mount(cs_memory *memory, const cs_setup *setup, double dt) {
+    const cs_subject *subject = &memory->subject;
+    if (cs_setup_rides(setup) && setup->rig->rail_follow)
+        cs_dolly_step(&memory->dolly, setup->rail, cs_rig_pivot(subject, setup), dt);
     else
-        trail->course = cs_trail_facing(trail);
+        memory->dolly.placed = false;
+    if (!memory->head.aimed)
+        memory->head.heading = -setup->numbers->yaw;
+    cs_head_step(&memory->head,
+                 cs_sub(cs_rig_aim_point(subject, setup), cs_rig_mounting(memory, setup).position),
+                 dt);
+}
+
+static void follow_subject(cs_memory *memory, const cs_setup *setup, double dt) {
+    const cs_subject *subject = &memory->subject;
+    if (cs_rig_is_mounted(setup->rig))
+        cs_rig_mount(memory, setup, dt);
+    else
+        memory->head.aimed = memory->dolly.placed = false;
+    if (cs_rig_banks(subject, setup))
+        cs_bank_step(&memory->bank, cs_tracker_attitude(cs_subject_lead(subject)),
+                     cs_rig_facing(subject, setup->rig), setup->numbers->bank,
+                     cs_rig_turns_with_subject(setup->rig), dt);
+    else
+        memory->bank.started = false;
+}
+
+static void cut(cs_memory *memory) {
+    memory->head.aimed = memory->dolly.placed = memory->bank.started = false;
+    cs_rig_forget_placement(memory);
+}
+
+void cs_rig_start(cs_memory *memory, const cs_setup *setup, const cs_scene *scene) {
+    cut(memory);
+    cs_subject_start(&memory->subject, scene, setup->rig, setup->numbers);
+    follow_subject(memory, setup, 0);
+}
+
+void cs_rig_follow(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
+    uint32_t jumps = memory->subject.jumps;
+    bool seen = memory->subject.seen;
+    cs_subject_step(&memory->subject, step->scene, setup->rig, setup->numbers, step->players_dt);
+    if (memory->subject.jumps != jumps || memory->subject.seen != seen)
+        cut(memory);
+    follow_subject(memory, setup, step->rig_dt);
+}
+
+/* Placement -------------------------------------------------------------------------------------*/
+
+static void pull(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
+    cs_clearance clearance = cs_rig_clearance(&memory->subject, setup, step->scene);
+    cs_view wanted;
+    cs_rig_wanted(memory, setup, CS_USUAL_ASPECT, &wanted);
+    cs_pull_step(&memory->placement.pull, &clearance, &wanted, step->rig_dt);
+}
+
+static void steer(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
+    const cs_subject *subject = &memory->subject;
+    cs_placement *placement = &memory->placement;
+    cs_clearance clearance = cs_rig_clearance(subject, setup, step->scene);
+    double widest_fov = cs_min(setup->numbers->fov_max, WIDEST_STEERED_FOV);
+    bool group = setup->rig->group.count > 0 && subject->seen;
+    cs_companions companions = {0};
+    cs_view view;
+    if (group) {
+        cs_coverage_step(&placement->coverage, subject, step->scene, &placement->steer,
+                         step->replan, step->rig_dt);
+        cs_coverage_companions(&placement->coverage, subject, widest_fov, &companions);
+    }
+    cs_rig_wanted(memory, setup, CS_USUAL_ASPECT, &view);
+    cs_steering steering = {&clearance, &view, &companions, setup->numbers->min_distance,
+                            step->replan};
+    cs_steer_step(&placement->steer, &steering, step->rig_dt);
+    placement->coverage.framed &= group && setup->rig->fit == CS_FIT_MOVE;
+    if (!group || setup->rig->fit != CS_FIT_MOVE)
+        return;
+    cs_steer_apply(&placement->steer, &view);
+    cs_coverage_frame(&placement->coverage, subject, &view, widest_fov, step->rig_dt);
+}
+
+static void step_leans(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
+    cs_placement *placement = &memory->placement;
+    cs_lean leans[CS_ASPECTS_MAX];
+    cs_view placed;
+    cs_rig_wanted(memory, setup, CS_USUAL_ASPECT, &placed);
+    if (cs_rig_avoids(&memory->subject, setup))
+        cs_rig_avoid(memory, setup, NULL, CS_USUAL_ASPECT, &placed);
+    for (int i = 0; i < CS_ASPECTS_MAX; i++) {
+        cs_view view = placed;
+        leans[i] = cs_lean_for(placement, step->aspects[i]);
+        if (step->aspects[i] > 0)
+            cs_rig_zoom(memory, setup, step->aspects[i], &leans[i], step->rig_dt, &view);
+    }
+    memcpy(placement->leans, leans, sizeof leans);
+    memcpy(placement->aspects, step->aspects, sizeof placement->aspects);
+}
+
+void cs_rig_place(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
+    const cs_subject *subject = &memory->subject;
+    cs_placement *placement = &memory->placement;
+    bool avoids = cs_rig_avoids(subject, setup);
+    bool steers = avoids && setup->rig->avoid_style == CS_STYLE_STEER;
+    bool zooms = setup->rig->group.count > 0 && cs_rig_fit(subject, setup->rig) == CS_FIT_ZOOM;
+    if ((!avoids && !zooms) || (placement->steer.placed && !steers) ||
+        cs_coverage_jumped(&placement->coverage, subject))
+        cs_rig_forget_placement(memory);
+    placement->started = avoids || zooms;
+    if (steers)
+        steer(memory, setup, step);
+    else if (avoids)
+        pull(memory, setup, step);
+    else
+        placement->pull = (cs_pull){0};
+    if (zooms)
+        step_leans(memory, setup, step);
+    else
+        memset(placement->aspects, 0, sizeof placement->aspects);
 }

@@ -2,8 +2,8 @@
 #ifndef CS_MOUNT_H
 #define CS_MOUNT_H
 
-#include "client/solver/space.h"
 #include "proto/rail.h"
+#include "proto/vector.h"
 
 /* A pan-and-tilt head. Zeroed, it takes its first aim at once. */
 typedef struct cs_head {
@@ -15,8 +15,8 @@ typedef struct cs_head {
 /* A dolly that keeps abreast of the subject. Zeroed, it starts at the nearest place. */
 typedef struct cs_dolly {
     bool placed;
-    double at, goal; /* metres along the rail */
-    double rail_length;
+    double at, goal; /* places on the rail */
+    double rail_end;
     cs_vec subject;
 } cs_dolly;
 
@@ -24,9 +24,12 @@ typedef struct cs_dolly {
 void cs_head_step(cs_head *head, cs_vec way, double dt);
 void cs_dolly_step(cs_dolly *dolly, const cs_rail *rail, cs_vec subject, double dt);
 
-static inline cs_vec cs_on_rail(const cs_rail *rail, double metres) {
+/* How far it is along the rail from one place to another; on a loop, the shorter way. */
+double cs_rail_way(const cs_rail *rail, double from, double to);
+
+static inline cs_vec cs_on_rail(const cs_rail *rail, double place) {
     double position[3];
-    cs_rail_position(rail, metres, position);
+    cs_rail_position(rail, place, position);
     return cs_vec_from(position);
 }
 

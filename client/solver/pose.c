@@ -1,25 +1,27 @@
 /* From a view to the pose that a game takes. */
 #include "client/solver/view.h"
 
-void cs_view_pose(const cs_view *view, double aspect, camsync_pose *pose) {
-    double heading = cs_wrap(view->heading), tilt = cs_wrap(view->tilt);
-    cs_turn h = cs_acute_turn(heading / 2), t = cs_acute_turn(tilt / 2);
-    cs_basis basis = cs_basis_from(cs_turn_twice(h), cs_turn_twice(t));
-    bool along_arm = view->heading == view->azimuth && view->tilt == -view->elevation;
-    cs_vec_store(along_arm ? cs_along(view->pivot, basis.forward, -view->distance)
-                           : cs_view_position(view),
-                 pose->position);
+double cs_view_pose(const cs_view *view, double aspect, camsync_pose *pose) {
+    cs_angles angles = {cs_wrap_degrees(view->heading), cs_wrap_degrees(view->tilt),
+                        cs_wrap_degrees(view->roll)};
+    if (!cs_is_zero(view->frame))
+        angles = cs_angles_of(cs_quat_times(cs_quat_about(view->frame), cs_quat_of(angles)));
+    cs_basis basis = cs_basis_of(angles.heading, angles.tilt);
+    cs_turn roll = cs_turn_of(angles.roll);
+    cs_quat rotation = cs_quat_of(angles);
+    cs_vec_store(cs_view_position(view), pose->position);
     cs_vec_store(basis.forward, pose->forward);
-    cs_vec_store(basis.up, pose->up);
-    cs_vec_store((cs_vec){h.cos * t.sin, h.sin * t.cos, -h.sin * t.sin}, pose->rotation);
-    pose->rotation[3] = h.cos * t.cos;
+    cs_vec_store(cs_along(cs_scale(basis.up, roll.cos), basis.right, roll.sin), pose->up);
+    cs_vec_store(rotation.v, pose->rotation);
+    pose->rotation[3] = rotation.w;
     cs_vec_store(view->pivot, pose->pivot);
-    pose->heading = heading;
-    pose->tilt = tilt;
+    pose->heading = angles.heading;
+    pose->tilt = angles.tilt;
     pose->fov = view->fov;
     pose->aspect = aspect;
     pose->flags = 0;
     pose->axes = CAMSYNC_AXES_GLTF;
+    return angles.roll;
 }
 
 bool cs_in_picture(const camsync_pose *pose, cs_vec point) {
@@ -27,11 +29,6 @@ bool cs_in_picture(const camsync_pose *pose, cs_vec point) {
     cs_vec way = cs_sub(point, cs_vec_from(pose->position));
     cs_vec forward = cs_vec_from(pose->forward), up = cs_vec_from(pose->up);
     double depth = cs_dot(way, forward);
-    /* An angle is less than its tangent, so this cone is within the picture. Most frames end here.
-     */
-    double cone = pose->fov * (0.5 / CS_RADIAN) * cs_min(pose->aspect, 1);
-    if (depth > 0 && cs_dot(way, way) <= depth * depth * (1 + cone * cone))
-        return true;
     double above = cs_dot(way, up);
     cs_vec aside = cs_along(cs_along(way, forward, -depth), up, -above);
     double off = cs_max(fabs(above), cs_length(aside) / pose->aspect);

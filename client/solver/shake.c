@@ -21,7 +21,7 @@ static double eased_offset(uint64_t stream, double beats, double power) {
 }
 
 void cs_shake(cs_view *view, const cs_numbers *numbers, const cs_rig *rig, double time) {
-    double power = -log2(numbers->shake_bias), beats = time * rig->shake_rate;
+    double power = -log2(numbers->shake_bias), beats = (time - rig->cycle_start) * rig->shake_rate;
     uint64_t stream = scramble((uint64_t)rig->shake_seed);
     view->heading += numbers->shake * eased_offset(stream, beats, power);
     view->tilt += numbers->shake * eased_offset(scramble(stream), beats, power);

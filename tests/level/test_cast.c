@@ -1,6 +1,6 @@
 /* The sphere cast, against geometry and against a slow search that shares no code with it. */
 #include "camsync_level.h"
-#include "client/solver/space.h"
+#include "proto/vector.h"
 #include "tests/support/check.h"
 
 #define AT(...) ((const double[3]){__VA_ARGS__})

@@ -169,17 +169,22 @@ static inline void rotate(const double *q, const double *v, double *out) {
     }
 }
 
-/* Finite, level, and with a rotation that agrees with its directions. */
-static inline void assert_sound(const camsync_pose *pose) {
+/* Finite, and with a rotation that agrees with its directions. */
+static inline void assert_consistent(const camsync_pose *pose) {
     double turned[3];
     assert_true(isfinite(apart(pose->position, pose->pivot)));
     assert_between(pose->fov, 1, 179);
     assert_near(dot(pose->forward, pose->forward), 1, 1e-12);
-    assert_near(roll_of(pose), 0, 1e-9);
     rotate(pose->rotation, V(0, 0, -1), turned);
     assert_between(apart(turned, pose->forward), 0, 1e-12);
     rotate(pose->rotation, V(0, 1, 0), turned);
     assert_between(apart(turned, pose->up), 0, 1e-12);
+}
+
+/* The same, and level. */
+static inline void assert_sound(const camsync_pose *pose) {
+    assert_consistent(pose);
+    assert_near(roll_of(pose), 0, 1e-9);
 }
 
 #endif

@@ -274,7 +274,7 @@ TEST(the_shot_jumps_with_a_long_or_flagged_warp_and_keeps_its_lag) {
     player.facing = 90;
     ok(camsync_put_player(client, &player));
     camsync_pose pose = frame(0);
-    assert_at(pose.pivot, 502, 0, 0, 1e-9);
+    assert_at(pose.pivot, 503, 0, 1, 1e-9); /* a metre to its right, as before */
     assert_near(pose.heading, 90, 1e-9);
 }
 

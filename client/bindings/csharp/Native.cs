@@ -225,6 +225,7 @@ namespace Camsync
         Peers = 4,
         Rooms = 8,
         GameClock = 16,
+        DropUnput = 32,
     }
 
     [Flags]
@@ -754,6 +755,8 @@ namespace Camsync
         public static extern int camsync_put_player_ex(IntPtr @client, PlayerEx* @player);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_remove_player(IntPtr @client, ulong @id);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_player_at(IntPtr @client, uint @index, PlayerEx* @player);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_update(IntPtr @client, double @dt);
         [DllImport("camsync", CallingConvention = C)]

@@ -43,6 +43,8 @@ typedef struct camsync_player_ex {
 int32_t camsync_put_player(camsync_client *client, const camsync_player *player);
 int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *player);
 int32_t camsync_remove_player(camsync_client *client, uint64_t id);
+int32_t camsync_player_at(camsync_client *client, uint32_t index,
+        camsync_player_ex *player);
 int32_t camsync_update(camsync_client *client, double dt);
 typedef struct camsync_step {
     uint32_t size;
@@ -687,6 +689,7 @@ return {
         OPEN_PEERS = 4,
         OPEN_ROOMS = 8,
         OPEN_GAME_CLOCK = 16,
+        OPEN_DROP_UNPUT = 32,
         PLAYER_TIMED = 1,
         PLAYER_WARP = 2,
         PLAYER_ORIENTED = 4,

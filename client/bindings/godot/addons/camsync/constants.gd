@@ -119,6 +119,7 @@ const OPEN_RECORDS: int = 2
 const OPEN_PEERS: int = 4
 const OPEN_ROOMS: int = 8
 const OPEN_GAME_CLOCK: int = 16
+const OPEN_DROP_UNPUT: int = 32
 const PLAYER_TIMED: int = 1
 const PLAYER_WARP: int = 2
 const PLAYER_ORIENTED: int = 4

@@ -1,6 +1,8 @@
 /* Vectors and angles, in double precision: a world may be a thousand kilometres wide. */
-#ifndef CS_SPACE_H
-#define CS_SPACE_H
+#ifndef CS_VECTOR_H
+#define CS_VECTOR_H
+
+#include "proto/angle.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -83,8 +85,23 @@ static inline double cs_dot(cs_vec a, cs_vec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline cs_vec cs_cross(cs_vec a, cs_vec b) {
+    return (cs_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 static inline double cs_length(cs_vec v) {
     return sqrt(cs_dot(v, v));
+}
+
+static inline double cs_distance(cs_vec a, cs_vec b) {
+    return cs_length(cs_sub(a, b));
+}
+
+/* `point`, or the nearest place to it that is within `radius` of `centre`. */
+static inline cs_vec cs_within(cs_vec point, cs_vec centre, double radius) {
+    cs_vec away = cs_sub(point, centre);
+    double away2 = cs_dot(away, away);
+    return away2 > radius * radius ? cs_along(centre, away, radius / sqrt(away2)) : point;
 }
 
 static inline double cs_level_length(cs_vec v) {
@@ -95,47 +112,21 @@ static inline bool cs_vec_in_space(cs_vec v) {
     return cs_in_space(v.x) && cs_in_space(v.y) && cs_in_space(v.z);
 }
 
-/* Into (-180, 180]. */
-static inline double cs_wrap(double degrees) {
-    if (degrees > -180 && degrees <= 180)
-        return degrees;
-    if (fabs(degrees) < 540)
-        return degrees - copysign(360, degrees);
-    return degrees - 360 * ceil((degrees - 180) / 360);
-}
-
-/* Taylor's series, to within 1e-15 for up to 45 degrees either way. */
-static inline cs_turn cs_small_turn(double degrees) {
-    double x = degrees * (1 / CS_RADIAN);
-    double x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
-    double s = (1 - x2 * (1.0 / 6)) + x4 * (1.0 / 120 - x2 * (1.0 / 5040)) +
-               x8 * ((1.0 / 362880 - x2 * (1.0 / 39916800)) +
-                     x4 * (1.0 / 6227020800 - x2 * (1.0 / 1307674368000)));
-    double c = (1 - x2 * 0.5) + x4 * (1.0 / 24 - x2 * (1.0 / 720)) +
-               x8 * ((1.0 / 40320 - x2 * (1.0 / 3628800)) +
-                     x4 * (1.0 / 479001600 - x2 * (1.0 / 87178291200)));
-    return (cs_turn){s * x, c};
-}
-
-/* Reduced in degrees, so that quarter turns are exact. */
+/* Reduced in degrees first, so that quarter turns are exact. */
 static inline cs_turn cs_turn_of(double degrees) {
     int64_t quarters = (int64_t)(degrees * (1.0 / 90) + copysign(0.5, degrees));
-    cs_turn turn = cs_small_turn(degrees - 90 * (double)quarters);
+    double radians = (degrees - 90 * (double)quarters) / CS_RADIAN;
+    cs_turn turn = {sin(radians), cos(radians)};
     if (quarters & 1)
         turn = (cs_turn){turn.cos, -turn.sin};
     return quarters & 2 ? (cs_turn){-turn.sin, -turn.cos} : turn;
 }
 
-/* The same for up to 90 degrees either way, sooner. */
-static inline cs_turn cs_acute_turn(double degrees) {
-    if (fabs(degrees) <= 45)
-        return cs_small_turn(degrees);
-    cs_turn rest = cs_small_turn(90 - fabs(degrees));
-    return (cs_turn){copysign(rest.cos, degrees), rest.sin};
-}
-
-static inline cs_turn cs_turn_twice(cs_turn half) {
-    return (cs_turn){2 * half.sin * half.cos, (half.cos - half.sin) * (half.cos + half.sin)};
+/* The shorter turn from one angle to another. Half a turn is always taken the positive way, so that
+ * rounding cannot send two viewers round opposite sides. */
+static inline double cs_turn_between(double from, double to) {
+    double turn = cs_wrap_degrees(to - from);
+    return turn < -179.999 ? turn + 360 : turn;
 }
 
 static inline double cs_atan2(double y, double x) {
