@@ -3,7 +3,7 @@
 #define CS_DEMO_SCENERY_H
 
 #include "client/include/camsync_level.h"
-#include "client/solver/space.h"
+#include "proto/vector.h"
 
 #include <stddef.h>
 
