@@ -30,7 +30,7 @@ typedef struct cs_timing {
 
     bool open; /* the frame is being followed */
     bool has_time, ticked;
-    bool continues; /* the game time follows from the frame before */
+    bool continues;           /* the game time follows from the frame before */
     double still;             /* seconds for which the game time has not moved */
     cs_time_pair before, now; /* the frame before, and this one */
     double rig_dt;

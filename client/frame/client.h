@@ -46,7 +46,7 @@ struct camsync_client {
     cs_roster_goal roster;
     uint64_t roster_epoch;
 
-    double history; /* seconds of samples to keep */
+    double history;   /* seconds of samples to keep */
     cs_timing timing; /* which owns the players */
     cs_program program;
     cs_engine_cast walls;

@@ -3,9 +3,8 @@
 #include "camsync_level.h"
 #include "client/frame/ticks.h"
 
-#define GOES_BACK 0.25 /* seconds: a game time that goes back further starts following afresh */
-#define PAUSED 0.1     /* seconds: a game time that stands still for longer is a pause */
-#define RECENT 0.5     /* seconds of samples before the last frame, for ticks that had to wait */
+#define PAUSED 0.1 /* seconds: a game time that stands still for longer is a pause */
+#define RECENT 0.5 /* seconds of samples before the last frame, for ticks that had to wait */
 
 cs_walls cs_shots_walls(const camsync_client *client) {
     return client->walls_in_own_axes;
@@ -74,7 +73,7 @@ void cs_shots_begin(camsync_client *client, const cs_shots_frame *frame) {
     cs_timing *timing = &client->timing;
     cs_time_pair now = {cs_client_time_us(client), frame->game_time ? *frame->game_time : 0};
     bool timed = timing->has_time && frame->game_time;
-    bool jumps = timed && (client->game_clock.jumped || now.game < timing->now.game - GOES_BACK);
+    bool jumps = timed && client->game_clock.jumped;
     if (jumps)
         restart_following(client);
     timing->has_time = frame->game_time != NULL;

@@ -187,12 +187,12 @@ enum {
 };
 
 enum {
-    CAMSYNC_OPEN_NO_DELAY = 1,   /* a `delay` of 0 means 0, not the default */
-    CAMSYNC_OPEN_RECORDS = 2,    /* not for a replay: keep what arrives for camsync_next_record */
-    CAMSYNC_OPEN_PEERS = 4,      /* be told who else is connected */
-    CAMSYNC_OPEN_ROOMS = 8,      /* be told, on joining, of the daemon's rooms */
+    CAMSYNC_OPEN_NO_DELAY = 1,    /* a `delay` of 0 means 0, not the default */
+    CAMSYNC_OPEN_RECORDS = 2,     /* not for a replay: keep what arrives for camsync_next_record */
+    CAMSYNC_OPEN_PEERS = 4,       /* be told who else is connected */
+    CAMSYNC_OPEN_ROOMS = 8,       /* be told, on joining, of the daemon's rooms */
     CAMSYNC_OPEN_GAME_CLOCK = 16, /* play the room at camsync_step.game_time, through the tie */
-    CAMSYNC_OPEN_DROP_UNPUT = 32 /* an update removes the players not put since the last */
+    CAMSYNC_OPEN_DROP_UNPUT = 32  /* an update removes the players not put since the last */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
