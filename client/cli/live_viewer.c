@@ -9,6 +9,7 @@ int cs_live_viewer_open(cs_live_viewer *live, const cs_options *options, double 
         status = cs_connection_open(&live->connection, options, CAMSYNC_OPEN_RECORDS, delay);
     if (!status)
         cs_viewer_open(&live->viewer, options, &live->world, live->connection.client);
+    live->viewer.cursors.ahead = 0.05;
     return status;
 }
 
@@ -19,7 +20,8 @@ void cs_live_viewer_close(cs_live_viewer *live) {
     cs_room_free(&live->room);
 }
 
-/* The players are put for the play time that the update is about to reach. */
+/* Only the update finds the play time, so the players are put for an estimate of it and a little
+ * beyond, and the library takes the game time from the room. */
 static int step(cs_live_viewer *live) {
     cs_connection *connection = &live->connection;
     double now = cs_seconds(), time = connection->status.play_time + now - connection->updated;
@@ -27,6 +29,7 @@ static int step(cs_live_viewer *live) {
     int status = cs_connection_room_at(connection, &live->room, llround(time * CS_SECOND));
     if (!status)
         status = cs_viewer_prepare(&live->viewer, &live->room, time, &next);
+    next.flags = CAMSYNC_STEP_ROOM_CLOCK;
     return status ? status : cs_connection_step(connection, now, next);
 }
 

@@ -18,7 +18,7 @@ else:
     first = 1
     addon_utils.enable("io_anim_nuke_chan")
     bpy.ops.object.camera_add()
-    bpy.ops.import_scene.import_chan(filepath=file)
+    bpy.ops.import_scene.import_chan(filepath=file, rotation_order="ZXY")
 camera, = (each for each in scene.objects if each.type == "CAMERA")
 
 frames = []
