@@ -25,11 +25,10 @@ void cs_live_viewer_close(cs_live_viewer *live) {
 static int step(cs_live_viewer *live) {
     cs_connection *connection = &live->connection;
     double now = cs_seconds(), time = connection->status.play_time + now - connection->updated;
-    camsync_step next = {0};
+    camsync_step next = {.flags = CAMSYNC_STEP_ROOM_CLOCK};
     int status = cs_connection_room_at(connection, &live->room, llround(time * CS_SECOND));
     if (!status)
-        status = cs_viewer_prepare(&live->viewer, &live->room, time, &next);
-    next.flags = CAMSYNC_STEP_ROOM_CLOCK;
+        status = cs_viewer_put_players(&live->viewer, &live->room, time);
     return status ? status : cs_connection_step(connection, now, next);
 }
 

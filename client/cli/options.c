@@ -155,7 +155,7 @@ int cs_options_read(cs_options *options, int argc, char **argv) {
         .fps = 60, .aspect = 16.0 / 9, .delay = 0.1, .source = 1, .duration = INFINITY};
     int status = CS_DONE;
     bool only_words = false;
-    for (char **at = argv + 1; at < argv + argc && !status; at++) {
+    for (char **at = argv + 1; at < argv + argc && *at && !status; at++) {
         if (!only_words && strcmp(*at, "--") == 0)
             only_words = true;
         else if (!only_words && is_option(*at))

@@ -46,14 +46,14 @@ void cs_playhead_close(cs_playhead *playhead) {
 static int step_to(cs_playhead *playhead, double time) {
     camsync_client *client = playhead->viewer.client;
     camsync_step step = {.size = sizeof step,
-                         .flags = CAMSYNC_STEP_PLAY_TIME,
+                         .flags = CAMSYNC_STEP_PLAY_TIME | CAMSYNC_STEP_ROOM_CLOCK,
                          .dt = fmin(time - playhead->time, run_up_max),
                          .play_time = time};
     cs_error error;
     if (cs_log_play(&playhead->log, llround(time * CS_SECOND), &playhead->room, &error))
         return cs_recording_fault(playhead->recording, &error);
     int32_t code = playhead->started ? CAMSYNC_OK : camsync_seek(client, time);
-    int status = cs_viewer_prepare(&playhead->viewer, &playhead->room, time, &step);
+    int status = cs_viewer_put_players(&playhead->viewer, &playhead->room, time);
     if (!status && (code < 0 || camsync_update_step(client, &step) < 0))
         return cs_complain(CS_FAILED, "%s: %s", playhead->recording->path,
                            camsync_last_error(client));

@@ -24,19 +24,11 @@ void cs_viewer_close(cs_viewer *viewer) {
     cs_world_cursors_free(&viewer->cursors);
 }
 
-/* Rounded, so that a frame whose time is a sum meets the sample written for that time. */
-static double rounded(double seconds) {
-    return round(seconds * 1e9) / 1e9;
-}
-
-int cs_viewer_prepare(cs_viewer *viewer, const cs_room *room, double time, camsync_step *step) {
+int cs_viewer_put_players(cs_viewer *viewer, const cs_room *room, double time) {
     int64_t room_us = llround(time * CS_SECOND), game_us;
-    bool tied = cs_ties_game_time(&room->ties, room_us, &game_us);
-    step->flags |= CAMSYNC_STEP_GAME_TIME;
-    step->game_time = tied ? (double)game_us / CS_SECOND : rounded(time);
-    viewer->step_shown = cs_rewind_shown(&room->rewind, room_us, &game_us)
-                             ? (double)game_us / CS_SECOND
-                             : step->game_time;
+    if (!cs_rewind_shown(&room->rewind, room_us, &game_us))
+        cs_ties_game_time(&room->ties, room_us, &game_us);
+    viewer->step_shown = (double)game_us / CS_SECOND;
     return cs_world_put(viewer->world, &viewer->cursors, viewer->client, viewer->step_shown);
 }
 

@@ -1,8 +1,8 @@
 /* A client driven as a game drives it, with a world's players and walls in place of the game's.
  *
- * Each step puts the samples that the frame needs and gives the library the game time. Tracks are
- * on the game's clock, which is the room's until the room ties it to something else. `follow`
- * drives a live client with this, and `solve` a replay, through playhead.h. */
+ * Before each update it puts the samples that the frame needs. Tracks are on the game's clock,
+ * which is the room's until the room ties it to something else. live_viewer.h drives a live client
+ * with this, and playhead.h a replay. */
 #ifndef CS_VIEWER_H
 #define CS_VIEWER_H
 
@@ -33,9 +33,9 @@ void cs_viewer_open(cs_viewer *viewer, const cs_options *options, const cs_world
                     camsync_client *client);
 void cs_viewer_close(cs_viewer *viewer);
 
-/* Puts the players for room time `time`, to which `room` has been advanced, and adds the game time
- * to `step`. The caller then updates the client with that step. */
-int cs_viewer_prepare(cs_viewer *viewer, const cs_room *room, double time, camsync_step *step);
+/* Puts the players that are shown at room time `time`, to which `room` has been advanced. The
+ * caller then updates the client with CAMSYNC_STEP_ROOM_CLOCK. */
+int cs_viewer_put_players(cs_viewer *viewer, const cs_room *room, double time);
 
 /* Solves --camera, or the program. It leaves the frame's index and time alone. */
 int cs_viewer_solve(cs_viewer *viewer, cs_pose_frame *frame);

@@ -94,7 +94,7 @@ def test_another_player_in_the_way_is_told_apart_from_a_wall(report):
 
 
 def test_a_joiner_is_out_of_step_only_with_a_camera_that_is_slow_to_forget(report):
-    run = [at(0, 0), at(30, 150)]
+    run = [at(t, 10 * (t // 2 % 2)) for t in range(0, 31, 2)]
     assert report([cue(0, target=1, deadzone=0)], run)["joiner_in_step"] == 1
     slow = report([cue(0, target=1, deadzone=0, position_smoothing=5)], run)
     assert slow["joiner_in_step"] == 0 and slow["frame_rate_gap"] < 1e-3
