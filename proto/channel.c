@@ -3,19 +3,19 @@
 /* The reliable lane is in order, so its counter is not sent. */
 enum { COUNTER_SIZE = 2, COUNTER_SPAN = 1 << 16 };
 
-bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *scratch,
+bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *plain,
                      cs_buffer *wire) {
     uint64_t counter = channel->sent[lane] + 1;
     cs_buffer_clear(wire);
     if (lane == CS_LANE_FAST)
         cs_write_fixed(wire, counter, COUNTER_SIZE);
     if (channel->sealed) {
-        cs_buffer_clear(scratch);
-        cs_message_encode(message, scratch);
-        uint8_t *space = cs_write_space(wire, scratch->size + CS_SEAL_SIZE);
-        if (!space || scratch->failed)
+        cs_buffer_clear(plain);
+        cs_message_encode(message, plain);
+        uint8_t *space = cs_write_space(wire, plain->size + CS_SEAL_SIZE);
+        if (!space || plain->failed)
             return false;
-        cs_seal(channel->send_key, lane, counter, cs_written(scratch), space);
+        cs_seal(channel->send_key, lane, counter, cs_written(plain), space);
     } else {
         cs_message_encode(message, wire);
     }
@@ -56,7 +56,7 @@ static void note_received(cs_channel *channel, int lane, uint64_t counter) {
         *highest = counter;
 }
 
-bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *scratch,
+bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *plain,
                        cs_message *message) {
     uint64_t counter = channel->received[lane] + 1;
     if (lane == CS_LANE_FAST) {
@@ -67,11 +67,11 @@ bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *
         wire = (cs_bytes){reader.at, wire.size - COUNTER_SIZE};
     }
     if (channel->sealed) {
-        cs_buffer_clear(scratch);
-        if (wire.size <= CS_SEAL_SIZE || !cs_write_space(scratch, wire.size - CS_SEAL_SIZE) ||
-            !cs_unseal(channel->receive_key, lane, counter, wire, scratch->data))
+        cs_buffer_clear(plain);
+        if (wire.size <= CS_SEAL_SIZE || !cs_write_space(plain, wire.size - CS_SEAL_SIZE) ||
+            !cs_unseal(channel->receive_key, lane, counter, wire, plain->data))
             return false;
-        wire = cs_written(scratch);
+        wire = cs_written(plain);
     }
     note_received(channel, lane, counter);
     return cs_message_decode(wire, message);

@@ -17,12 +17,12 @@ typedef struct cs_channel {
     uint32_t missing_count;
 } cs_channel;
 
-/* Encodes a message for the wire into `wire`, by way of `scratch`. False when out of memory. */
-bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *scratch,
+/* Encodes a message for the wire into `wire`, by way of `plain`. False when out of memory. */
+bool cs_channel_wrap(cs_channel *channel, int lane, const cs_message *message, cs_buffer *plain,
                      cs_buffer *wire);
 
 /* False for what is forged, repeated or malformed. `message` may point into either buffer. */
-bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *scratch,
+bool cs_channel_unwrap(cs_channel *channel, int lane, cs_bytes wire, cs_buffer *plain,
                        cs_message *message);
 
 /* The share of the other end's recent datagrams that never came. */

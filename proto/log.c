@@ -13,7 +13,7 @@ enum {
     READ_AHEAD = 32 << 10,
     SNAPSHOT_SPACING = 64 << 10
 };
-enum { TAG_EPOCH = 1, TAG_CREATED, TAG_ROOM };
+enum { TAG_EPOCH = 1, TAG_CREATED, TAG_ROOM, TAG_SKEW };
 
 static const uint8_t MAGIC[CS_LOG_MAGIC_SIZE] = {0x89, 'C', 'A', 'M', 'L', 'O', 'G', '\n'};
 static const uint8_t MARKER[MARKER_SIZE] = {255, 255, 255, 255, 255, 255, 255, 255, 255,
@@ -63,6 +63,7 @@ void cs_log_write_header(cs_buffer *out, const cs_log_header *header) {
     cs_put_number(out, TAG_EPOCH, header->epoch);
     cs_put_number(out, TAG_CREATED, (uint64_t)header->created_unix_us);
     cs_put_text(out, TAG_ROOM, header->room);
+    cs_put_number(out, TAG_SKEW, cs_zigzag(header->skew_us));
     close_frame(out, start, CS_FRAME_HEADER);
 }
 
@@ -111,6 +112,17 @@ static int fetch(cs_log *log, uint64_t offset, size_t size, cs_bytes *bytes, cs_
     size_t skip = (size_t)(offset - log->window_offset);
     *bytes = (cs_bytes){window->data + skip, window->size - skip};
     return CS_OK;
+}
+
+void cs_log_note_append(cs_log *log, uint64_t offset, cs_bytes bytes) {
+    cs_buffer *window = &log->window;
+    if (log->window_offset + window->size != offset || window->size >= READ_AHEAD) {
+        cs_buffer_clear(window);
+        log->window_offset = offset;
+    }
+    cs_write_raw(window, bytes.data, bytes.size);
+    if (window->failed)
+        cs_buffer_clear(window);
 }
 
 static int damaged(uint64_t offset, const char *how, cs_error *error) {
@@ -176,6 +188,9 @@ static int read_header(cs_log *log, cs_bytes payload, cs_error *error) {
             log->header.created_unix_us = cs_field_number(&reader, &field, INT64_MAX / 2);
         else if (field.tag == TAG_ROOM)
             cs_field_name(&reader, &field, log->header.room);
+        else if (field.tag == TAG_SKEW)
+            log->header.skew_us =
+                cs_unzigzag((uint64_t)cs_field_number(&reader, &field, INT64_MAX / 2));
     }
     log->first = log->offset;
     return reader.failed ? damaged(sizeof MAGIC, "the header is malformed", error) : CS_OK;

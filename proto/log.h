@@ -10,6 +10,7 @@ typedef struct cs_log_header {
     uint64_t epoch;
     int64_t created_unix_us; /* wall time at room time 0 */
     char room[CS_NAME_SIZE];
+    int64_t skew_us; /* how far the daemon's steady clock was then ahead of the wall clock */
 } cs_log_header;
 
 /* Where a log's bytes come from. It may grow while it is read. */
@@ -38,7 +39,7 @@ typedef struct cs_frame {
     int64_t commit_us;    /* of that record */
     cs_bytes body;        /* the encoded record or snapshot */
     cs_request_id origin; /* record */
-    cs_bytes writers;     /* snapshot: the daemon's table of origins */
+    cs_bytes writers;     /* snapshot: the daemon's table of request ids */
 } cs_frame;
 
 typedef struct cs_log {
@@ -63,6 +64,10 @@ bool cs_log_snapshot_due(uint64_t record_bytes, uint64_t snapshot_bytes);
 /* Close it whether or not opening succeeds. Closing only frees a buffer: it can be read again. */
 int cs_log_open(cs_log *log, cs_source source, cs_error *error);
 void cs_log_close(cs_log *log);
+
+/* For a log's writer: these bytes now lie at `offset`, so reading them next need not cost a read.
+ */
+void cs_log_note_append(cs_log *log, uint64_t offset, cs_bytes bytes);
 
 /* 1 and the next record or snapshot, 0 at the end (see `torn`), or an error with the offset. */
 int cs_log_next(cs_log *log, cs_frame *frame, cs_error *error);

@@ -31,23 +31,25 @@ typedef enum {
     CS_HELLO = 1,     /* client: version, oldest, random, token or bearer */
     CS_CHALLENGE = 2, /* daemon: version, and random if it seals */
     CS_REFUSED = 3,   /* daemon: code, text */
-    CS_JOIN = 4,     /* client: subject (room), name, writer, seq, delay, flags; epoch, rev, time */
-    CS_WELCOME = 5,  /* daemon: stream, epoch, time, delay, role, flags, peer, body (a snapshot) */
-    CS_RECORDS = 6,  /* daemon: stream, flags, body (records) */
-    CS_ACK = 7,      /* client: stream, rev, flags; probe, round_trip */
-    CS_PONG = 8,     /* daemon: stream, probe, time, flags; rev, if the client lacks it */
-    CS_REQUESTS = 9, /* client: seq (of the first), flags, body (records) */
-    CS_RESULTS = 10, /* daemon: stream, flags, body (RESULT items) */
-    CS_PRESENCE = 11,     /* daemon: count (sessions), body (HOLD, PEER and ROOM items) */
-    CS_FEED = 12,         /* client: body (a packet). daemon: stream, body (an entry) */
-    CS_FEED_ACK = 13,     /* client: stream, time (of the newest entry received) */
-    CS_FEED_ASK = 14,     /* client: seq, flags, time, game, length */
-    CS_FEED_PAST = 15,    /* daemon: seq, body (entries), flags; or seq, code, text */
-    CS_NOTICE = 16,       /* daemon: code, text: why the client's packets are not published */
-    CS_LEVEL_PUT = 17,    /* client: seq, count (bytes in all), offset, body; subject, if known */
-    CS_LEVEL_STORED = 18, /* daemon: seq, offset, at the end subject; or seq, code, text */
-    CS_LEVEL_GET = 19,    /* client: subject (the level's hash) */
-    CS_LEVEL_PART = 20,   /* daemon: subject, count, offset, body; or subject, code, text */
+    CS_JOIN = 4,    /* client: subject (room), name, writer, seq, delay, flags; epoch, rev, time */
+    CS_WELCOME = 5, /* daemon: stream, epoch, time, delay, role, flags, peer, body (a snapshot) */
+    CS_RECORDS = 6, /* daemon: stream, flags, body (records) */
+    CS_ACK = 7,     /* client: stream, rev, flags; probe, round_trip */
+    CS_PONG = 8,    /* daemon: stream, probe, time, flags; rev, if the client lacks it */
+    CS_REQUESTS =
+        9, /* client: seq (of the first), flags, body (records); epoch (of their deadlines) */
+    CS_RESULTS = 10,       /* daemon: stream, flags, body (RESULT items) */
+    CS_PRESENCE = 11,      /* daemon: count (sessions), body (HOLD, PEER and ROOM items) */
+    CS_FEED = 12,          /* client: body (a packet). daemon: stream, body (an entry) */
+    CS_FEED_ACK = 13,      /* client: stream, time (of the newest entry received) */
+    CS_FEED_ASK = 14,      /* client: seq, flags, time, game, length */
+    CS_FEED_PAST = 15,     /* daemon: seq, body (entries), flags; or seq, code, text */
+    CS_NOTICE = 16,        /* daemon: code, text: why the client's packets are not published */
+    CS_LEVEL_PUT = 17,     /* client: seq, count (bytes in all), offset, body; subject, if known */
+    CS_LEVEL_STORED = 18,  /* daemon: seq, offset, at the end subject; or seq, code, text */
+    CS_LEVEL_GET = 19,     /* client: subject (the level's hash) */
+    CS_LEVEL_PART = 20,    /* daemon: subject, count, offset, body; or subject, code, text */
+    CS_SNAPSHOT_PART = 21, /* daemon: offset, body; then a WELCOME whose offset is their size */
     /* Items of a body. */
     CS_RESULT = 32, /* seq, rev, time; or seq, code, text */
     CS_HOLD = 33,   /* subject (camera), name, flags, peer */
@@ -68,7 +70,10 @@ enum {
     CS_BY_GAME_TIME = 512, /* FEED_ASK: the span starts at `game`, in the run current at `time` */
     CS_LAST = 1024,        /* FEED_PAST: the span is complete */
     CS_DELAYED = 2048,     /* WELCOME, if peers are wanted: a minimum delay hides them */
-    CS_STALE = 4096        /* PONG: this edge cannot keep up with the room's origin */
+    CS_STALE = 4096,       /* PONG: this edge cannot keep up with the room's origin */
+    CS_TAKES_PARTS = 8192, /* JOIN: the client reads SNAPSHOT_PART and CS_PEERS_DIFFER */
+    CS_PEERS_DIFFER = 16384, /* PRESENCE: its PEER items are a difference; see presence.h */
+    CS_LEFT = 32768          /* PEER, in a difference: it is no longer listed */
 };
 
 /* One struct for every type: a field that is zero or empty is not sent. */

@@ -12,7 +12,7 @@ pkg_check_modules(NATS libnats>=3.4)
 add_subdirectory(hub)
 
 add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics.c filename.c host.c keyfile.c
-                             metrics.c notify.c options.c retention.c scratch.c spool.c store.c
+                             metrics.c notify.c options.c retention.c edge_store.c stderr_queue.c steady_clock.c store.c
                              nats/cutter.c nats/parcel.c)
 target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET Threads::Threads)
 

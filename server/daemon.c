@@ -1,6 +1,7 @@
 #include "server/daemon.h"
 
 #include "server/diagnostics.h"
+#include "server/edge_store.h"
 #include "server/host.h"
 #include "server/http/http.h"
 #include "server/keyfile.h"
@@ -8,12 +9,15 @@
 #include "server/notify.h"
 #include "server/osc/osc.h"
 #include "server/retention.h"
-#include "server/scratch.h"
+#include "server/steady_clock.h"
 
+#include <math.h>
 #include <sodium.h>
 
 static const int handled_signals[] = {SIGINT, SIGTERM, SIGHUP};
 enum { SIGNAL_COUNT = sizeof handled_signals / sizeof *handled_signals };
+
+#define CLOCK_CHECK_US (2 * CS_SECOND)
 
 /* A part is NULL unless it has been opened. */
 typedef struct daemon_parts {
@@ -26,12 +30,13 @@ typedef struct daemon_parts {
     uint64_t woke_ms;
     cs_metrics metrics;
     cs_folder *folder;
+    cs_steady_clock clock;
     cs_hub *hub;
     cs_host *host;
     cs_http *http;
     cs_osc *osc;
     cs_nats *nats;
-    cs_scratch scratch;
+    cs_edge_store copies;
     cs_retention *retention;
 } daemon_parts;
 
@@ -70,7 +75,8 @@ static void after_input(uv_check_t *check) {
 /* All that a turn's input and timers brought about leaves together. */
 static void before_sleep(uv_prepare_t *prepare) {
     daemon_parts *self = prepare->loop->data;
-    int64_t wait_us = cs_hub_flush(self->hub);
+    cs_steady_clock_check(&self->clock, now_us(NULL), unix_us(NULL));
+    int64_t wait_us = cs_earlier(cs_hub_flush(self->hub), CLOCK_CHECK_US);
     if (cs_host_flush(self->host) || wait_us < 0)
         wait_us = 0;
     uv_update_time(&self->loop);
@@ -124,14 +130,19 @@ static int open_hub(daemon_parts *self, const cs_keys *keys, cs_error *error) {
     if (status)
         return status;
     cs_store store = self->options->edge
-                         ? cs_scratch_store(&self->scratch, cs_folder_descriptor(self->folder))
+                         ? cs_edge_store_use(&self->copies, cs_folder_descriptor(self->folder))
                          : cs_folder_store(self->folder);
-    self->hub = cs_hub_create(&(cs_hub_config){.store = store,
-                                               .limits = self->options->limits,
-                                               .now_us = now_us,
-                                               .unix_us = unix_us,
-                                               .random = fill_random,
-                                               .report = report});
+    cs_steady_clock_open(&self->clock, cs_folder_descriptor(self->folder), now_us(NULL),
+                         unix_us(NULL));
+    self->hub = cs_hub_create(
+        &(cs_hub_config){.store = store,
+                         .limits = self->options->limits,
+                         .now_us = now_us,
+                         .unix_us = unix_us,
+                         .random = fill_random,
+                         .report = report,
+                         .feed_bytes = (uint64_t)fmin(self->options->feed_bytes, 0x1p62),
+                         .steady_lead_us = self->clock.lead_us});
     if (!self->hub)
         return cs_fail_memory(error);
     if (self->options->key)

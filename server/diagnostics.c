@@ -1,6 +1,6 @@
 #include "server/diagnostics.h"
 
-#include "server/spool.h"
+#include "server/stderr_queue.h"
 
 #include <json-c/json_object.h>
 #include <limits.h>
@@ -57,7 +57,7 @@ static bool put_line(cs_severity severity, const char *room, const char *text) {
                  room, text);
     else
         snprintf(line, sizeof line, "%s %s: %s\n", stamp, cs_level_names[severity], text);
-    return cs_spool_put(line);
+    return cs_stderr_queue_put(line);
 }
 
 static void tell_of_dropped(void) {

@@ -1,5 +1,8 @@
 #include "server/filename.h"
 
+#include "proto/feed_file.h"
+#include "proto/mesh.h"
+
 #include <ctype.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -34,6 +37,15 @@ void cs_filename_of_archive(const char *room, time_t when, unsigned serial, cons
     snprintf(name + size, CS_FILENAME_SIZE - size, "-%03u.%s", serial, why);
 }
 
+void cs_filename_of_feed(const char *log, char name[CS_FILENAME_SIZE]) {
+    snprintf(name, CS_FILENAME_SIZE, "%.*s" CS_FEED_SUFFIX,
+             (int)(CS_FILENAME_SIZE - sizeof CS_FEED_SUFFIX), log);
+}
+
+void cs_filename_of_level(const char *hash, char name[CS_FILENAME_SIZE]) {
+    snprintf(name, CS_FILENAME_SIZE, "%s" CS_MESH_SUFFIX, hash);
+}
+
 bool cs_name_unescape(const char *text, size_t size, char name[CS_NAME_SIZE]) {
     size_t length = 0;
     for (size_t at = 0; at < size; at++) {
@@ -52,7 +64,7 @@ bool cs_name_unescape(const char *text, size_t size, char name[CS_NAME_SIZE]) {
     return cs_name_valid(name, length);
 }
 
-cs_file_kind cs_filename_parse(const char *name, char room[CS_NAME_SIZE]) {
+static cs_file_kind parse_log(const char *name, char room[CS_NAME_SIZE]) {
     const char *extension = NULL;
     for (const char *at = name; (at = strstr(at, EXTENSION)); at++)
         extension = at;
@@ -67,4 +79,23 @@ cs_file_kind cs_filename_parse(const char *name, char room[CS_NAME_SIZE]) {
         return CS_FILE_LOG;
     bool archive = !fnmatch(STAMP ".reset", rest, 0) || !fnmatch(STAMP ".damaged", rest, 0);
     return archive ? CS_FILE_ARCHIVE : CS_FILE_FOREIGN;
+}
+
+/* Whether the name ends in `suffix`; if so, gives what comes before. */
+static bool strip(const char *name, const char *suffix, char stem[CS_FILENAME_SIZE]) {
+    size_t size = strlen(name), suffix_size = strlen(suffix);
+    if (size <= suffix_size || strcmp(name + size - suffix_size, suffix) != 0)
+        return false;
+    snprintf(stem, CS_FILENAME_SIZE, "%.*s", (int)(size - suffix_size), name);
+    return true;
+}
+
+cs_file_kind cs_filename_parse(const char *name, char room[CS_NAME_SIZE]) {
+    char stem[CS_FILENAME_SIZE];
+    if (strip(name, CS_FEED_SUFFIX, stem))
+        return parse_log(stem, room) == CS_FILE_FOREIGN ? CS_FILE_FOREIGN : CS_FILE_FEED;
+    if (!strip(name, CS_MESH_SUFFIX, stem) || !cs_mesh_is_hash(stem))
+        return parse_log(name, room);
+    cs_name_copy(room, stem);
+    return CS_FILE_LEVEL;
 }

@@ -1,5 +1,7 @@
 #include "server/keyfile.h"
 
+#include "proto/utf16.h"
+
 #include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
@@ -14,21 +16,9 @@ static int fail_to_read(const char *path, cs_error *error) {
     return cs_fail(error, CS_E_INVALID, "cannot read the key file %.150s: %s", path, cause);
 }
 
-/* PowerShell's > writes UTF-16. Keys are ASCII, so any other character need only keep its place. */
-static cs_bytes narrow(uint8_t *text, size_t size) {
-    bool little = size >= 2 && (text[0] == 0xff || !text[1]);
-    bool big = size >= 2 && (text[0] == 0xfe || !text[0]);
-    if (little == big || size % 2)
-        return (cs_bytes){text, size};
-    for (size_t at = 0; at < size; at += 2) {
-        unsigned unit = text[at + big] | (unsigned)text[at + little] << 8;
-        text[at / 2] = unit < 0x80 ? (uint8_t)unit : unit == 0xfeff ? ' ' : '?';
-    }
-    return (cs_bytes){text, size / 2};
-}
-
 static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
-    uint8_t text[FILE_MAX + 1];
+    uint8_t text[FILE_MAX + 1], narrowed[FILE_MAX / 2 * 3];
+    cs_buffer utf8 = cs_buffer_on(narrowed, sizeof narrowed);
     size_t size = fread(text, 1, sizeof text, file);
     int status = CS_OK;
     if (ferror(file))
@@ -36,9 +26,12 @@ static int parse(FILE *file, const char *path, cs_keys *keys, cs_error *error) {
     else if (size > FILE_MAX)
         status = cs_fail(error, CS_E_INVALID, "%.150s is over %d bytes long, so not a key file",
                          path, FILE_MAX);
-    else if (cs_keys_parse(narrow(text, size), keys, error))
+    else if (cs_keys_parse(cs_utf16_narrow((cs_bytes){text, size}, &utf8) ? cs_written(&utf8)
+                                                                          : (cs_bytes){text, size},
+                           keys, error))
         status = cs_fail(error, CS_E_INVALID, "%.100s: %s", path, error->text);
     sodium_memzero(text, size);
+    sodium_memzero(narrowed, utf8.size);
     return status;
 }
 

@@ -1,6 +1,6 @@
 #include "server/daemon.h"
 #include "server/diagnostics.h"
-#include "server/spool.h"
+#include "server/stderr_queue.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -56,12 +56,12 @@ int main(int count, char **arguments) {
     /* A closed socket or a full quota is then an error from the write. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    cs_spool_open();
+    cs_stderr_queue_open();
     cs_options_warn_of_strays();
     int status = raise_file_limit(options.limits.rooms, &error);
     status = status ? status : cs_daemon_run(&options, &error);
     if (status)
         cs_say(CS_FAULT, NULL, "%s", error.text);
-    cs_spool_close();
+    cs_stderr_queue_close();
     return status == CS_OK ? EXIT_DONE : status == CS_E_INVALID ? EXIT_USAGE : EXIT_FAILED;
 }

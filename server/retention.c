@@ -1,10 +1,12 @@
 #include "server/retention.h"
 
+#include "proto/feed_file.h"
 #include "server/diagnostics.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -59,18 +61,42 @@ static bool look_at(const cs_retention *self, const char *name, struct stat *sta
            S_ISREG(status->st_mode);
 }
 
+/* The size and time of a file, together with those of its feed if it has one. */
+static bool measure(const cs_retention *self, const char *name, entry *file) {
+    char feed[CS_FILENAME_SIZE];
+    struct stat status;
+    if (!look_at(self, name, &status))
+        return false;
+    *file = (entry){.changed = changed_at(&status), .size = status.st_size};
+    cs_filename_of_feed(name, feed);
+    if (look_at(self, feed, &status)) {
+        file->changed = fmax(file->changed, changed_at(&status));
+        file->size += status.st_size;
+    }
+    return true;
+}
+
+static bool feed_has_log(const cs_retention *self, const char *feed) {
+    char log[CS_FILENAME_SIZE];
+    struct stat status;
+    snprintf(log, sizeof log, "%.*s", (int)(strlen(feed) - strlen(CS_FEED_SUFFIX)), feed);
+    return look_at(self, log, &status);
+}
+
 static void add_entry(void *context, const char *name, cs_file_kind kind, const char *room) {
     cs_retention *self = context;
-    struct stat status;
-    (void)kind, (void)room;
-    char *copy = look_at(self, name, &status) ? strdup(name) : NULL;
+    entry file;
+    (void)room;
+    if (kind == CS_FILE_FEED && feed_has_log(self, name))
+        return;
+    char *copy = measure(self, name, &file) ? strdup(name) : NULL;
     entry *added = copy ? (entry *)cs_write_space(&self->entries, sizeof *added) : NULL;
     if (!added) {
         free(copy);
         return;
     }
-    *added = (entry){changed_at(&status), status.st_size, copy};
-    self->total_bytes += (double)status.st_size;
+    *added = (entry){file.changed, file.size, copy};
+    self->total_bytes += (double)file.size;
 }
 
 static int older_first(const void *a, const void *b) {
@@ -89,8 +115,8 @@ static void list_off_the_loop(uv_work_t *work) {
         qsort(self->entries.data, entry_count(self), sizeof(entry), older_first);
 }
 
-/* The flag that condemns a file, or NULL. */
-static const char *verdict(const cs_retention *self, const entry *file) {
+/* The flag under which a file is to be deleted, or NULL. */
+static const char *expired_under(const cs_retention *self, const entry *file) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     double age = (double)now.tv_sec + (double)now.tv_nsec / 1e9 - file->changed;
@@ -100,12 +126,17 @@ static const char *verdict(const cs_retention *self, const entry *file) {
 }
 
 static void delete_if_unused(cs_retention *self, const entry *file, const char *flag) {
-    char room[CS_NAME_SIZE];
-    struct stat status;
-    if (cs_filename_parse(file->name, room) == CS_FILE_LOG && cs_hub_room_in_use(self->hub, room))
+    char subject[CS_NAME_SIZE], feed[CS_FILENAME_SIZE];
+    entry now;
+    cs_file_kind kind = cs_filename_parse(file->name, subject);
+    const char *room = kind == CS_FILE_LEVEL ? NULL : subject;
+    if (kind == CS_FILE_LEVEL ? cs_hub_level_in_use(self->hub, subject)
+                              : kind != CS_FILE_ARCHIVE && cs_hub_room_in_use(self->hub, subject))
         return;
-    if (!look_at(self, file->name, &status) || changed_at(&status) != file->changed)
+    if (!measure(self, file->name, &now) || now.changed != file->changed)
         return;
+    cs_filename_of_feed(file->name, feed);
+    unlinkat(cs_folder_descriptor(self->folder), feed, 0);
     if (unlinkat(cs_folder_descriptor(self->folder), file->name, 0)) {
         cs_say(CS_WARNING, room, "cannot delete %s: %s", file->name, strerror(errno));
         return;
@@ -132,7 +163,7 @@ static void delete_some(uv_timer_t *timer) {
             return;
         }
         const entry *file = entry_at(self, self->next++);
-        if (!(flag = verdict(self, file)))
+        if (!(flag = expired_under(self, file)))
             break;
         delete_if_unused(self, file, flag);
     }

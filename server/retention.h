@@ -1,4 +1,5 @@
-/* Deletes old logs and archives, but never the log of a room in use. */
+/* Deletes old logs and archives, each with its feed, and old levels; but nothing that a room in
+ * use has. A log and its feed count as one file, as new as the newer of the two. */
 #ifndef CS_RETENTION_H
 #define CS_RETENTION_H
 

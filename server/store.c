@@ -1,6 +1,7 @@
 #include "server/store.h"
 
 #include "server/diagnostics.h"
+#include "server/disk_space.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,12 +14,17 @@
 
 /* Half of the second that is promised: the other half is the disk's. */
 enum { SYNC_AFTER_MS = 500 };
+/* Feeds and levels leave this much of the disk for changes. */
+enum { RESERVED_BYTES = 16 << 20 };
 
 /* No room's file starts with a dot. */
 #define DRAFT ".camlog.new"
+#define LEVEL_DRAFT ".cammesh.new."
 
 typedef struct file {
     cs_folder *folder;
+    cs_file_kind kind; /* a log, a feed or a level */
+    unsigned draft;    /* the number in the name of a level that is not yet kept, or 0 */
     int fd;
     dev_t device;
     ino_t inode;
@@ -35,6 +41,8 @@ struct cs_folder {
     file *unsynced;
     uv_timer_t timer;
     cs_metrics *metrics;
+    unsigned drafts;
+    bool over_quota; /* at the last write, which is all that shows a quota */
 };
 
 typedef struct sync_job {
@@ -51,11 +59,19 @@ static void release_folder(cs_folder *folder) {
     free(folder);
 }
 
+static void name_draft(unsigned draft, char name[CS_FILENAME_SIZE]) {
+    snprintf(name, CS_FILENAME_SIZE, LEVEL_DRAFT "%u", draft);
+}
+
 static void release(file *self) {
+    char draft[CS_FILENAME_SIZE];
     cs_folder *folder = self->folder;
     if (self != &folder->directory) {
         if (--self->users)
             return;
+        name_draft(self->draft, draft);
+        if (self->draft)
+            unlinkat(folder->directory.fd, draft, 0);
         close(self->fd);
         free(self);
     }
@@ -109,9 +125,10 @@ static void sync_all(uv_timer_t *timer) {
     }
 }
 
+/* A feed is left to the system, since syncing it would slow the syncs of the logs. */
 static void sync_soon(file *self) {
     cs_folder *folder = self->folder;
-    if (self->unsynced)
+    if (self->unsynced || self->kind == CS_FILE_FEED || self->draft)
         return;
     if (!folder->unsynced)
         uv_timer_start(&folder->timer, sync_all, SYNC_AFTER_MS, 0);
@@ -121,17 +138,24 @@ static void sync_soon(file *self) {
     folder->unsynced = self;
 }
 
+static int fail_on(cs_file_kind kind, const char *action, cs_error *error) {
+    const char *what = kind == CS_FILE_LOG ? "log" : kind == CS_FILE_FEED ? "feed" : "level";
+    return cs_fail(error, CS_E_STORAGE, "cannot %s the room's %s: %s", action, what,
+                   strerror(errno));
+}
+
 static int fail_to(const char *action, cs_error *error) {
-    return cs_fail(error, CS_E_STORAGE, "cannot %s the room's log: %s", action, strerror(errno));
+    return fail_on(CS_FILE_LOG, action, error);
 }
 
 /* NULL, with errno, on failure. It appends, so that no write hides a change in the file's size. */
-static file *open_file(cs_folder *folder, const char *room, const char *name, int flags) {
+static file *open_file(cs_folder *folder, cs_file_kind kind, const char *room, const char *name,
+                       int flags) {
     struct stat status;
     file *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;
-    *self = (file){.folder = folder, .users = 1};
+    *self = (file){.folder = folder, .kind = kind, .users = 1};
     self->fd = openat(folder->directory.fd, name, flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
     if (self->fd < 0 || fstat(self->fd, &status)) {
         int failure = errno;
@@ -152,7 +176,7 @@ static file *open_file(cs_folder *folder, const char *room, const char *name, in
 static int store_open(void *context, const char *room, void **opened, cs_error *error) {
     char name[CS_FILENAME_SIZE];
     cs_filename_of_log(room, name);
-    if ((*opened = open_file(context, room, name, 0)))
+    if ((*opened = open_file(context, CS_FILE_LOG, room, name, 0)))
         return 1;
     return errno == ENOENT ? 0 : fail_to("open", error);
 }
@@ -191,7 +215,7 @@ static bool write_all(int fd, cs_bytes bytes) {
 static int store_truncate(void *handle, uint64_t size, cs_error *error) {
     file *self = handle;
     if (ftruncate(self->fd, (off_t)size))
-        return fail_to("shorten", error);
+        return fail_on(self->kind, "shorten", error);
     self->size = size;
     self->ragged = false;
     sync_soon(self);
@@ -202,8 +226,13 @@ static int store_append(void *handle, cs_bytes bytes, cs_error *error) {
     file *self = handle;
     if (self->ragged && store_truncate(self, self->size, error))
         return CS_E_STORAGE;
-    if (!write_all(self->fd, bytes)) {
-        fail_to("write", error);
+    errno = ENOSPC;
+    bool allowed = self->kind == CS_FILE_LOG ||
+                   cs_disk_free_bytes(self->folder->directory.fd) >= RESERVED_BYTES + bytes.size;
+    bool written = allowed && write_all(self->fd, bytes);
+    self->folder->over_quota = !written && errno == EDQUOT;
+    if (!written) {
+        fail_on(self->kind, "write", error);
         self->ragged = store_truncate(self, self->size, NULL) != CS_OK;
         return CS_E_STORAGE;
     }
@@ -212,16 +241,37 @@ static int store_append(void *handle, cs_bytes bytes, cs_error *error) {
     return CS_OK;
 }
 
+static void choose_archive_name(int directory, const char *room, const char *why,
+                                char kept[CS_FILENAME_SIZE]) {
+    char feed[CS_FILENAME_SIZE];
+    time_t now = time(NULL);
+    unsigned serial = 0;
+    do {
+        cs_filename_of_archive(room, now, ++serial, why ? why : "damaged", kept);
+        cs_filename_of_feed(kept, feed);
+    } while (faccessat(directory, kept, F_OK, 0) == 0 || faccessat(directory, feed, F_OK, 0) == 0);
+}
+
+/* `kept` is the name that its log was kept under, or empty if that had gone. */
+static void archive_feed(int directory, const char *room, const char *log, const char *why,
+                         const char *kept) {
+    char feed[CS_FILENAME_SIZE], orphan[CS_FILENAME_SIZE], archived[CS_FILENAME_SIZE];
+    cs_filename_of_feed(log, feed);
+    if (faccessat(directory, feed, F_OK, 0))
+        return;
+    if (!*kept)
+        choose_archive_name(directory, room, why, orphan);
+    cs_filename_of_feed(*kept ? kept : orphan, archived);
+    if (renameat(directory, feed, directory, archived))
+        cs_say(CS_WARNING, room, "cannot keep the old feed as %s: %s", archived, strerror(errno));
+}
+
 /* Gives the room's log a second name, so that there is no instant at which it has no log. */
 static int archive(int directory, const char *room, const char *log, const char *why,
                    char kept[CS_FILENAME_SIZE], cs_error *error) {
-    time_t now = time(NULL);
-    unsigned serial = 0;
     if (faccessat(directory, log, F_OK, 0) && errno == ENOENT)
         return CS_OK;
-    do
-        cs_filename_of_archive(room, now, ++serial, why ? why : "damaged", kept);
-    while (faccessat(directory, kept, F_OK, 0) == 0);
+    choose_archive_name(directory, room, why, kept);
     /* Some file systems have no hard links. */
     if (linkat(directory, log, directory, kept, 0) && renameat(directory, log, directory, kept))
         return fail_to("archive", error);
@@ -239,6 +289,7 @@ static int publish_draft(int directory, const char *room, const char *why, cs_er
             unlinkat(directory, kept, 0); /* renaming one link over another leaves both */
         return CS_E_STORAGE;
     }
+    archive_feed(directory, room, log, why, kept);
     if (*kept)
         cs_say(why && strcmp(why, "reset") == 0 ? CS_INFO : CS_WARNING, room,
                "the old log is kept as %s", kept);
@@ -250,11 +301,13 @@ static int store_create(void *context, const char *room, cs_bytes start, const c
     cs_folder *folder = context;
     int directory = folder->directory.fd;
     unlinkat(directory, DRAFT, 0);
-    file *self = open_file(folder, room, DRAFT, O_CREAT | O_EXCL);
+    file *self = open_file(folder, CS_FILE_LOG, room, DRAFT, O_CREAT | O_EXCL);
     if (!self)
         return fail_to("create", error);
-    int status = write_all(self->fd, start) ? publish_draft(directory, room, why, error)
-                                            : fail_to("write", error);
+    /* Synced first, or a power cut could leave an empty file under the log's name. */
+    int status = write_all(self->fd, start) && !fdatasync(self->fd)
+                     ? publish_draft(directory, room, why, error)
+                     : fail_to("write", error);
     if (status) {
         unlinkat(directory, DRAFT, 0);
         release(self);
@@ -262,7 +315,6 @@ static int store_create(void *context, const char *room, cs_bytes start, const c
     }
     self->size = start.size;
     sync_soon(&folder->directory);
-    sync_soon(self);
     *created = self;
     return CS_OK;
 }
@@ -283,6 +335,61 @@ static const char *store_lost(void *handle) {
     return self->ragged || (uint64_t)status.st_size == self->size ? NULL : "cut or written to";
 }
 
+static void store_share(void *handle) {
+    ((file *)handle)->users++;
+}
+
+static bool store_full(void *context) {
+    const cs_folder *folder = context;
+    return folder->over_quota || cs_disk_is_full(folder->directory.fd);
+}
+
+static int store_open_feed(void *context, const char *room, bool create, void **opened,
+                           cs_error *error) {
+    char log[CS_FILENAME_SIZE], name[CS_FILENAME_SIZE];
+    cs_filename_of_log(room, log);
+    cs_filename_of_feed(log, name);
+    if ((*opened = open_file(context, CS_FILE_FEED, room, name, create ? O_CREAT : 0)))
+        return 1;
+    return errno == ENOENT && !create ? 0 : fail_on(CS_FILE_FEED, "open", error);
+}
+
+/* A level's time of change is that of its last use, which retention goes by. */
+static int store_open_level(void *context, const char *hash, void **opened, cs_error *error) {
+    char name[CS_FILENAME_SIZE];
+    cs_filename_of_level(hash, name);
+    file *self = *opened = open_file(context, CS_FILE_LEVEL, "", name, 0);
+    if (!self)
+        return errno == ENOENT ? 0 : fail_on(CS_FILE_LEVEL, "open", error);
+    futimens(self->fd, NULL);
+    return 1;
+}
+
+static int store_draft_level(void *context, void **opened, cs_error *error) {
+    cs_folder *folder = context;
+    char name[CS_FILENAME_SIZE];
+    name_draft(++folder->drafts, name);
+    file *self = *opened = open_file(folder, CS_FILE_LEVEL, "", name, O_CREAT | O_TRUNC);
+    if (!self)
+        return fail_on(CS_FILE_LEVEL, "create", error);
+    self->draft = folder->drafts;
+    return CS_OK;
+}
+
+static int store_keep_level(void *handle, const char *hash, cs_error *error) {
+    file *self = handle;
+    int directory = self->folder->directory.fd;
+    char draft[CS_FILENAME_SIZE], name[CS_FILENAME_SIZE];
+    name_draft(self->draft, draft);
+    cs_filename_of_level(hash, name);
+    if (renameat(directory, draft, directory, name))
+        return fail_on(CS_FILE_LEVEL, "keep", error);
+    self->draft = 0;
+    sync_soon(self);
+    sync_soon(&self->folder->directory);
+    return CS_OK;
+}
+
 cs_store cs_folder_store(cs_folder *folder) {
     return (cs_store){.context = folder,
                       .open = store_open,
@@ -292,7 +399,13 @@ cs_store cs_folder_store(cs_folder *folder) {
                       .append = store_append,
                       .truncate = store_truncate,
                       .close = store_close,
-                      .lost = store_lost};
+                      .lost = store_lost,
+                      .share = store_share,
+                      .full = store_full,
+                      .open_feed = store_open_feed,
+                      .open_level = store_open_level,
+                      .draft_level = store_draft_level,
+                      .keep_level = store_keep_level};
 }
 
 /* With its parents. -1, with errno, on failure. */
@@ -323,6 +436,22 @@ static int claim(int fd, const char *path, cs_error *error) {
                    strerror(errno));
 }
 
+static int is_draft(const struct dirent *entry) {
+    return strcmp(entry->d_name, DRAFT) == 0 ||
+           strncmp(entry->d_name, LEVEL_DRAFT, strlen(LEVEL_DRAFT)) == 0;
+}
+
+/* A crash may have left some. */
+static void delete_drafts(int directory) {
+    struct dirent **entries = NULL;
+    int count = scandirat(directory, ".", &entries, is_draft, NULL);
+    for (int i = 0; i < count; i++) {
+        unlinkat(directory, entries[i]->d_name, 0);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 int cs_folder_open(uv_loop_t *loop, const char *path, cs_metrics *metrics, cs_folder **folder,
                    cs_error *error) {
     int fd = open_or_make(path), status = claim(fd, path, error);
@@ -336,7 +465,7 @@ int cs_folder_open(uv_loop_t *loop, const char *path, cs_metrics *metrics, cs_fo
     self->metrics = metrics;
     uv_timer_init(loop, &self->timer);
     self->timer.data = *folder = self;
-    unlinkat(fd, DRAFT, 0);
+    delete_drafts(fd);
     return CS_OK;
 }
 

@@ -20,7 +20,7 @@ int cs_folder_descriptor(const cs_folder *folder);
 
 typedef void cs_folder_visitor(void *context, const char *name, cs_file_kind kind,
                                const char *room);
-/* Visits each log and archive. It may be called on any thread. */
+/* Visits each log, archive, feed and level. It may be called on any thread. */
 int cs_folder_each(const cs_folder *folder, cs_folder_visitor *visit, void *context,
                    cs_error *error);
 

@@ -1,13 +1,14 @@
 #include "server/hub/archive.h"
 
-#include "server/hub/state.h"
+#include "server/hub/parts.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 struct cs_archive {
     cs_store store;
-    void *file; /* a handle of its own */
+    void *file;
     uint64_t size;
     uint64_t rev; /* of the last frame given */
     cs_log log;
@@ -38,31 +39,31 @@ static int cut_after(cs_archive *archive, int64_t limit_us, cs_error *error) {
 }
 
 static int open_log(cs_archive *archive, const char *room, int64_t limit_us, cs_error *error) {
-    int result = archive->store.open(archive->store.context, room, &archive->file, error);
-    if (result <= 0) {
-        archive->file = NULL;
-        return result ? result
-                      : cs_fail(error, CS_E_NOT_FOUND,
-                                "room \"%s\" has no log: nothing has been stored in it", room);
-    }
-    result = cs_log_open(&archive->log, (cs_source){archive, read_file, visible_size}, error);
+    if (!archive->file)
+        return cs_fail(error, CS_E_NOT_FOUND,
+                       "room \"%s\" has no log: nothing has been stored in it", room);
+    assert(archive->store.share);
+    archive->store.share(archive->file);
+    int result = cs_log_open(&archive->log, (cs_source){archive, read_file, visible_size}, error);
     cs_name_copy(archive->log.header.room, room);
     return result ? result : cut_after(archive, limit_us, error);
 }
 
 int cs_archive_open(cs_hub *hub, const cs_grant *grant, const char *room, cs_archive **archive,
                     cs_error *error) {
-    cs_venue *venue = NULL;
-    int result = cs_hub_enter(hub, grant, room, &venue, error);
+    cs_hosted_room *hosted = NULL;
+    int result = cs_rooms_enter(&hub->rooms, grant, room, &hosted, error);
     if (result)
         return result;
     cs_archive *made = malloc(sizeof *made);
     if (!made)
         return cs_fail_memory(error);
-    *made = (cs_archive){.store = hub->config.store, .size = venue->journal.size};
-    int64_t limit_us = cs_journal_time(&venue->journal, hub->now_us) - grant->min_delay_us;
+    *made = (cs_archive){.store = hub->context.config.store,
+                         .file = hosted->journal.file,
+                         .size = hosted->journal.size};
+    int64_t limit_us = cs_journal_time(&hosted->journal, hub->context.now_us) - grant->min_delay_us;
     if ((result = open_log(made, room, limit_us, error))) {
-        cs_hub_report_fault(hub, room, error);
+        cs_context_report_fault(&hub->context, room, error);
         cs_archive_close(made);
         return result;
     }

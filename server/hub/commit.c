@@ -1,119 +1,94 @@
-/* Every change, from whatever route, passes the same role, holds, checks and log here. */
-#include "server/hub/state.h"
+#include "server/hub/commit.h"
 
-bool cs_request_is_stored(const cs_record *request) {
-    bool bare_hold = request->kind == CS_SET && request->flags & CS_HOLDING && !request->mask &&
-                     !request->skipped;
-    return !bare_hold && request->kind != CS_RELEASE && request->kind != CS_BREAK;
+#include "server/hub/level_files.h"
+
+#include <assert.h>
+
+static cs_request_id request_id(const cs_author *author) {
+    return (cs_request_id){author->holder->writer, author->seq};
 }
 
-/* What an operator may not do, or NULL. */
-static const char *directors_task(const cs_room *room, const cs_record *request) {
-    const cs_waiting *target =
-        request->kind == CS_CANCEL ? cs_room_waiting(room, request->id) : NULL;
-    cs_reader reader =
-        cs_reader_on(target ? (cs_bytes){target->data, target->size} : (cs_bytes){0});
-    switch (request->kind) {
-    case CS_SET:
-    case CS_MARK:
-    case CS_ROSTER:
-    case CS_RELEASE:
-        return NULL;
-    case CS_CANCEL:
-        return target && cs_read_varint(&reader) != CS_SET ? "cancel anything but a set" : NULL;
-    case CS_TAKE:
-        return "take a camera";
-    case CS_REMOVE:
-        return "remove a camera";
-    case CS_POINTS:
-        return "edit a rail";
-    case CS_RESET:
-        return "reset the room";
-    case CS_BREAK:
-        return "break a hold";
-    default:
-        return "make that change";
+static int write_log(cs_rooms *rooms, cs_hosted_room *room, const cs_author *author,
+                     cs_record *request, cs_error *error) {
+    cs_context *context = rooms->context;
+    int result;
+    do
+        result = request->kind == CS_RESET
+                     ? cs_rooms_reset(rooms, room, request_id(author), error)
+                     : cs_journal_append(&room->journal, request, request_id(author), error);
+    while (result == CS_E_STORAGE && cs_rooms_free_space(rooms));
+    context->write_fault.code = CS_OK;
+    if (result == CS_E_STORAGE) {
+        context->write_fault = *error;
+        context->write_fault_us = context->now_us;
     }
+    return result;
 }
 
-static int check_role(const cs_room *room, cs_role role, const cs_record *request,
-                      cs_error *error) {
-    if (role == CS_ROLE_VIEWER)
-        return cs_fail(error, CS_E_FORBIDDEN, "a viewer's token cannot change the room");
-    const char *task = role == CS_ROLE_OPERATOR ? directors_task(room, request) : NULL;
-    if (task)
-        return cs_fail(error, CS_E_FORBIDDEN, "an operator cannot %s: that takes a director", task);
+static int check_level(const cs_store *store, const cs_room *room, const cs_record *request,
+                       cs_error *error) {
+    /* The level that is replaced has been in use until now, which retention must know. */
+    if (room->level[0])
+        cs_level_check_stored(store, room->level, NULL);
+    return request->name[0] ? cs_level_check_stored(store, request->name, error) : CS_OK;
+}
+
+static int store_record(cs_rooms *rooms, cs_hosted_room *room, const cs_author *author,
+                        cs_record *record, cs_error *error) {
+    cs_context *context = rooms->context;
+    assert(record->rev == room->journal.room.rev + 1);
+    int result = record->kind == CS_LEVEL
+                     ? check_level(&context->config.store, &room->journal.room, record, error)
+                     : CS_OK;
+    if (result || (result = write_log(rooms, room, author, record, error)))
+        return result;
+    if (record->kind == CS_REMOVE)
+        cs_holds_release(&room->holds, record->name, author->holder->writer);
+    context->stats.changes++;
+    if (context->relay.changed)
+        context->relay.changed(context->relay.context, cs_hosted_room_name(room));
     return CS_OK;
 }
 
-/* These act on the room as it is, so they cannot wait in its queue. */
-static int check_immediate(const cs_record *request, int64_t now_us, cs_error *error) {
-    const char *what = request->kind == CS_RESET    ? "a reset"
-                       : request->kind == CS_CANCEL ? "a cancel"
-                       : request->kind == CS_BREAK  ? "the breaking of a hold"
-                                                    : NULL;
-    if (what && request->time_us > (request->flags & CS_RELATIVE ? 0 : now_us))
-        return cs_fail(error, CS_E_INVALID, "%s cannot be scheduled: send it when it is due", what);
-    return CS_OK;
-}
-
-static int store(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
-                 cs_record *request, cs_error *error) {
-    cs_journal *journal = &venue->journal;
+static int carry_out(cs_rooms *rooms, cs_hosted_room *room, const cs_author *author,
+                     cs_record *request, cs_error *error) {
+    const cs_context *context = rooms->context;
     bool holding = request->kind == CS_SET && request->flags & CS_HOLDING;
-    bool stored = cs_request_is_stored(request);
     /* With no keys a name is only a claim, and a replayed change may keep its own. */
-    if (hub->keys.count || !request->by[0])
-        cs_name_copy(request->by, grant->name);
-    int result = cs_holds_check(venue, request, origin.writer, error);
+    if (context->keys.count || !request->by[0])
+        cs_name_copy(request->by, author->grant->name);
+    int result = cs_holds_check(&room->holds, request, author->holder->writer, error);
     if (!result)
-        result =
-            cs_room_admit(&journal->room, request, cs_journal_time(journal, hub->now_us), error);
+        result = cs_room_admit(&room->journal.room, request,
+                               cs_journal_time(&room->journal, context->now_us), error);
     if (!result && holding)
-        result = cs_holds_take(hub, venue, request->name, origin.writer, grant->name, error);
-    if (result || !stored) {
-        request->rev = 0;
-        return result;
-    }
-    if ((result = cs_journal_append(journal, request, origin, error)))
-        return result;
-    if (request->kind == CS_REMOVE)
-        cs_holds_release(hub, venue, request->name, origin.writer);
-    hub->stats.changes++;
-    if (hub->relay.changed)
-        hub->relay.changed(hub->relay.context, cs_venue_name(venue));
-    cs_venue_wake(hub, venue, hub->now_us);
-    return CS_OK;
-}
-
-static int carry_out(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
-                     cs_record *request, cs_receipt *receipt, cs_error *error) {
-    if (request->kind == CS_RESET)
-        return cs_venue_reset(hub, venue, origin, error);
-    if (request->kind == CS_BREAK)
-        return cs_holds_break(hub, venue, request->name, error);
-    if (request->kind == CS_RELEASE) {
-        cs_holds_release(hub, venue, request->name, origin.writer);
-        return CS_OK;
-    }
-    int result = store(hub, venue, grant, origin, request, error);
-    if (!result)
-        *receipt = (cs_receipt){request->rev, request->time_us};
-    return result;
-}
-
-int cs_commit(cs_hub *hub, cs_venue *venue, const cs_grant *grant, cs_request_id origin,
-              cs_record *request, cs_receipt *receipt, cs_error *error) {
-    *receipt = (cs_receipt){0};
-    int result = cs_relay_check_writable(hub, error);
-    if (!result)
-        result = check_role(&venue->journal.room, grant->role, request, error);
-    if (!result)
-        result = check_immediate(request, cs_journal_time(&venue->journal, hub->now_us), error);
-    if (!result)
-        result = carry_out(hub, venue, grant, origin, request, receipt, error);
-    cs_hub_count_refusal(hub, result);
+        result = cs_holds_take(&room->holds, request->name, author->holder, context->now_us, error);
     if (result)
-        cs_hub_report_fault(hub, cs_venue_name(venue), error);
-    return result;
+        return result;
+    if (request->kind == CS_RESET)
+        return write_log(rooms, room, author, request, error);
+    if (request->kind == CS_BREAK)
+        return cs_holds_break(&room->holds, request->name, error);
+    if (request->kind == CS_RELEASE)
+        cs_holds_release(&room->holds, request->name, author->holder->writer);
+    return request->rev ? store_record(rooms, room, author, request, error) : CS_OK;
+}
+
+int cs_commit(cs_rooms *rooms, cs_hosted_room *room, const cs_author *author, cs_record *request,
+              cs_receipt *receipt, cs_error *error) {
+    cs_context *context = rooms->context;
+    uint32_t holds_version = room->holds.version;
+    *receipt = (cs_receipt){0};
+    int result = cs_context_check_writable(context, error);
+    if (!result)
+        result = cs_room_check_role(&room->journal.room, author->grant->role, request, error);
+    if (!result)
+        result = carry_out(rooms, room, author, request, error);
+    if (!result && request->rev)
+        *receipt = (cs_receipt){request->rev, request->time_us};
+    if (receipt->rev || room->holds.version != holds_version)
+        cs_rooms_wake(rooms, room, CS_ALL_SESSIONS, context->now_us);
+    if (result)
+        cs_context_report_fault(context, cs_hosted_room_name(room), error);
+    return cs_context_count_refusal(context, result);
 }

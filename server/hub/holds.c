@@ -1,7 +1,9 @@
-/* One holder for each camera. Holds are not logged: after a restart a holder just takes it again.
- */
-#include "server/hub/state.h"
+#include "server/hub/holds.h"
 
+#include "proto/message.h"
+#include "proto/room.h"
+
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,79 +11,84 @@
 #define HOLD_TIMEOUT_US (2500 * CS_MS)
 enum { HOLDS_MAX = 2 * CS_CAMERAS_MAX };
 
-static cs_hold *live_hold(const cs_venue *venue, const char *camera) {
-    for (uint32_t i = 0; i < venue->hold_count; i++)
-        if (!venue->holds[i].broken && strcmp(venue->holds[i].camera, camera) == 0)
-            return &venue->holds[i];
+void cs_holds_free(cs_holds *holds) {
+    free(holds->at);
+    *holds = (cs_holds){0};
+}
+
+static cs_hold *live_hold(const cs_holds *holds, const char *camera) {
+    for (uint32_t i = 0; i < holds->count; i++)
+        if (!holds->at[i].broken && strcmp(holds->at[i].camera, camera) == 0)
+            return &holds->at[i];
     return NULL;
 }
 
-int cs_holds_check(const cs_venue *venue, const cs_record *request, uint64_t writer,
+int cs_holds_check(const cs_holds *holds, const cs_record *request, uint64_t writer,
                    cs_error *error) {
     if (request->kind != CS_SET && request->kind != CS_REMOVE)
         return CS_OK;
-    for (uint32_t i = 0; i < venue->hold_count; i++) {
-        const cs_hold *hold = &venue->holds[i];
+    for (uint32_t i = 0; i < holds->count; i++) {
+        const cs_hold *hold = &holds->at[i];
         if (strcmp(hold->camera, request->name) != 0)
             continue;
-        if (!hold->broken && hold->writer != writer)
+        if (!hold->broken && hold->holder.writer != writer)
             return cs_fail(error, CS_E_HELD, "camera \"%s\" is held by %s", hold->camera,
-                           hold->name[0] ? hold->name : "an operator with no name");
-        if (hold->broken && hold->writer == writer && request->flags & CS_HOLDING)
+                           hold->holder.name[0] ? hold->holder.name : "an operator with no name");
+        if (hold->broken && hold->holder.writer == writer && request->flags & CS_HOLDING)
             return cs_fail(error, CS_E_HELD, "a director broke the hold on camera \"%s\"",
                            hold->camera);
     }
     return CS_OK;
 }
 
-int cs_holds_take(cs_hub *hub, cs_venue *venue, const char *camera, uint64_t writer,
-                  const char *name, cs_error *error) {
-    if (live_hold(venue, camera))
+int cs_holds_take(cs_holds *holds, const char *camera, const cs_holder *holder, int64_t now_us,
+                  cs_error *error) {
+    const cs_hold *existing = live_hold(holds, camera);
+    assert(!existing || existing->holder.writer == holder->writer);
+    if (existing)
         return CS_OK;
-    if (venue->hold_count == HOLDS_MAX)
+    if (holds->count == HOLDS_MAX)
         return cs_fail(error, CS_E_LIMIT, "the room has %d holds, which is the limit", HOLDS_MAX);
-    cs_hold *holds = realloc(venue->holds, (venue->hold_count + 1) * sizeof *holds);
-    if (!holds)
+    cs_hold *grown = realloc(holds->at, (holds->count + 1) * sizeof *grown);
+    if (!grown)
         return cs_fail_memory(error);
-    venue->holds = holds;
-    cs_hold *hold = &holds[venue->hold_count++];
-    *hold = (cs_hold){.writer = writer, .heard_us = hub->now_us};
+    holds->at = grown;
+    cs_hold *hold = &grown[holds->count++];
+    *hold = (cs_hold){.holder = *holder, .heard_us = now_us};
     cs_name_copy(hold->camera, camera);
-    cs_name_copy(hold->name, name);
-    cs_presence_changed(hub, venue, 0);
+    holds->version++;
     return CS_OK;
 }
 
-static void end_hold(cs_hub *hub, cs_venue *venue, uint32_t index) {
-    if (!venue->holds[index].broken)
-        cs_presence_changed(hub, venue, 0);
-    venue->holds[index] = venue->holds[--venue->hold_count];
+static void end_hold(cs_holds *holds, uint32_t index) {
+    holds->version += !holds->at[index].broken;
+    holds->at[index] = holds->at[--holds->count];
 }
 
-void cs_holds_release(cs_hub *hub, cs_venue *venue, const char *camera, uint64_t writer) {
-    for (uint32_t i = venue->hold_count; i-- > 0;)
-        if (venue->holds[i].writer == writer &&
-            (!camera || strcmp(venue->holds[i].camera, camera) == 0))
-            end_hold(hub, venue, i);
+void cs_holds_release(cs_holds *holds, const char *camera, uint64_t writer) {
+    for (uint32_t i = holds->count; i-- > 0;)
+        if (holds->at[i].holder.writer == writer &&
+            (!camera || strcmp(holds->at[i].camera, camera) == 0))
+            end_hold(holds, i);
 }
 
-int cs_holds_break(cs_hub *hub, cs_venue *venue, const char *camera, cs_error *error) {
-    cs_hold *hold = live_hold(venue, camera);
+int cs_holds_break(cs_holds *holds, const char *camera, cs_error *error) {
+    cs_hold *hold = live_hold(holds, camera);
     if (!hold)
         return cs_fail(error, CS_E_NOT_FOUND, "nobody holds camera \"%s\"", camera);
     hold->broken = true;
-    cs_presence_changed(hub, venue, 0);
+    holds->version++;
     return CS_OK;
 }
 
-void cs_holds_heard(cs_venue *venue, uint64_t writer, int64_t now_us) {
-    for (uint32_t i = 0; i < venue->hold_count; i++)
-        if (venue->holds[i].writer == writer)
-            venue->holds[i].heard_us = now_us;
+void cs_holds_renew(cs_holds *holds, uint64_t writer, int64_t now_us) {
+    for (uint32_t i = 0; i < holds->count; i++)
+        if (holds->at[i].holder.writer == writer)
+            holds->at[i].heard_us = now_us;
 }
 
-void cs_holds_expire(cs_hub *hub, cs_venue *venue) {
-    for (uint32_t i = venue->hold_count; i-- > 0;)
-        if (hub->now_us - venue->holds[i].heard_us > HOLD_TIMEOUT_US)
-            end_hold(hub, venue, i);
+void cs_holds_expire(cs_holds *holds, int64_t now_us) {
+    for (uint32_t i = holds->count; i-- > 0;)
+        if (now_us - holds->at[i].heard_us > HOLD_TIMEOUT_US)
+            end_hold(holds, i);
 }

@@ -1,87 +1,15 @@
-/* The daemon without its I/O: rooms, sessions, roles, holds and logs.
+/* The daemon without its I/O: rooms, sessions, roles, holds, logs, feeds and levels.
  *
  * Bytes and the time go in; bytes come out through a transport and a store. It is not reentrant:
- * no callback may call back into the hub.
+ * no callback may call back into the hub. parts.h shows how it is built.
  */
 #ifndef CS_HUB_H
 #define CS_HUB_H
 
-#include "proto/log.h"
-#include "proto/message.h"
-#include "proto/token.h"
+#include "server/hub/config.h"
 
 typedef struct cs_hub cs_hub;
 typedef struct cs_session cs_session;
-
-/* How a session's messages leave. */
-typedef struct cs_transport {
-    /* The transport has no sealing of its own to do (WebSocket): the token comes whole. */
-    bool bearer;
-    void (*send)(void *peer, int lane, cs_bytes message);
-    /* Bytes given to `send` that are still held in memory. */
-    size_t (*backlog)(void *peer);
-    /* The hub has freed the session. Close the connection once what was sent has left. */
-    void (*drop)(void *peer);
-} cs_transport;
-
-/* Where logs are kept. A `file` stays usable after another has replaced it. */
-typedef struct cs_store {
-    void *context;
-    /* 1 and the room's log, 0 if it has none, or an error. */
-    int (*open)(void *context, const char *room, void **file, cs_error *error);
-    /* Makes `start` the room's log, atomically. A log that it had is kept aside, under a name
-     * that includes `why`: "reset", "damaged" or "displaced". */
-    int (*create)(void *context, const char *room, cs_bytes start, const char *why, void **file,
-                  cs_error *error);
-    int64_t (*read)(void *file, uint64_t offset, void *buffer, size_t size);
-    uint64_t (*size)(void *file);
-    /* Whole or not at all. Once it returns, the bytes survive the death of the process. */
-    int (*append)(void *file, cs_bytes bytes, cs_error *error);
-    int (*truncate)(void *file, uint64_t size, cs_error *error);
-    void (*close)(void *file);
-    /* What has been done to the file by others, if it is no longer the room's log as it was
-     * written; or NULL. A store that others cannot reach leaves this out. */
-    const char *(*lost)(void *file);
-} cs_store;
-
-typedef enum { CS_DEBUG, CS_INFO, CS_WARNING, CS_FAULT } cs_severity;
-
-typedef struct cs_hub_limits {
-    uint32_t viewers; /* sessions in all */
-    uint32_t rooms;   /* in memory at once */
-    uint32_t rate;    /* changes a second from one writer */
-} cs_hub_limits;
-
-#define CS_HUB_LIMITS ((cs_hub_limits){.viewers = 4064, .rooms = 1024, .rate = 5000})
-
-typedef struct cs_hub_config {
-    cs_store store;
-    cs_hub_limits limits;
-    void *context;
-    int64_t (*now_us)(void *context); /* monotonic */
-    int64_t (*unix_us)(void *context);
-    void (*random)(void *context, void *bytes, size_t size);
-    /* `room` may be NULL. Both texts are safe to print. */
-    void (*report)(void *context, cs_severity severity, const char *room, const char *text);
-} cs_hub_config;
-
-typedef struct cs_hub_stats {
-    uint64_t viewers, rooms;           /* now */
-    uint64_t changes, snapshots;       /* stored, and sent, since the start */
-    uint64_t refusals[CS_ERROR_COUNT]; /* of changes and joins, by the negated code */
-} cs_hub_stats;
-
-typedef struct cs_room_info {
-    const char *name;
-    uint64_t epoch, rev;
-    int64_t time_us;
-    uint32_t viewers, cameras;
-} cs_room_info;
-
-typedef struct cs_receipt {
-    uint64_t rev;
-    int64_t time_us; /* when the change takes effect */
-} cs_receipt;
 
 cs_hub *cs_hub_create(const cs_hub_config *config);
 /* Drops every session. */
@@ -112,9 +40,13 @@ int cs_hub_submit(cs_hub *hub, const cs_grant *grant, const char *room, cs_recor
 int cs_hub_read(cs_hub *hub, const cs_grant *grant, const char *room, cs_room *state,
                 int64_t *time_us, cs_error *error);
 
+/* Fails, saying why, while changes cannot be stored or an edge cannot keep up. */
+int cs_hub_ready(cs_hub *hub, cs_error *error);
 const cs_hub_stats *cs_hub_statistics(const cs_hub *hub);
 /* It is in memory, or its log has yet to be published. */
 bool cs_hub_room_in_use(const cs_hub *hub, const char *room);
+/* A room in memory has that level. */
+bool cs_hub_level_in_use(const cs_hub *hub, const char *hash);
 /* Visits the rooms in memory. */
 void cs_hub_each_room(cs_hub *hub, void (*visit)(void *context, const cs_room_info *room),
                       void *context);

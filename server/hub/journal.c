@@ -1,5 +1,6 @@
 #include "server/hub/journal.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum {
@@ -26,14 +27,21 @@ static void start_clock(cs_journal *journal, int64_t time_us) {
     journal->zero_us = journal->config->now_us(journal->config->context) - time_us;
 }
 
+static int64_t steady_us(const cs_hub_config *config) {
+    return config->now_us(config->context) + config->steady_lead_us;
+}
+
 static void start_epoch(cs_journal *journal, const char *room, int64_t time_us) {
     const cs_hub_config *config = journal->config;
     cs_log_header *header = &journal->log.header;
     cs_name_copy(header->room, room);
     config->random(config->context, &header->epoch, sizeof header->epoch);
     header->epoch = header->epoch >> 11 | 1; /* never 0, and exact as a JSON number */
-    header->created_unix_us = cs_later(config->unix_us(config->context) - time_us, 0);
     start_clock(journal, time_us);
+    int64_t skew_us = steady_us(config) - config->unix_us(config->context);
+    header->skew_us = skew_us > -CS_SECOND && skew_us < CS_SECOND ? 0 : skew_us;
+    header->created_unix_us =
+        cs_later(journal->zero_us + config->steady_lead_us - header->skew_us, 0);
 }
 
 static void write_snapshot(const cs_journal *journal, cs_buffer *out) {
@@ -146,11 +154,14 @@ static int drop_torn_end(cs_journal *journal, cs_error *error) {
     return journal->config->store.truncate(journal->file, journal->size, error);
 }
 
-static int64_t resumed_time(const cs_journal *journal) {
-    int64_t created_us = journal->log.header.created_unix_us;
-    int64_t passed_us = journal->config->unix_us(journal->config->context) - created_us;
-    passed_us = created_us ? cs_earlier(passed_us, CS_TIME_MAX / 2) : 0;
-    return cs_later(passed_us, cs_later(journal->room.commit_us, journal->room.time_us));
+/* The time that has passed since the log was made, but never less than the log itself shows. */
+static int64_t resumed_time(cs_journal *journal) {
+    const cs_log_header *header = &journal->log.header;
+    int64_t passed_us = steady_us(journal->config) - header->skew_us - header->created_unix_us;
+    int64_t least_us = cs_later(journal->room.commit_us, journal->room.time_us);
+    passed_us = header->created_unix_us ? cs_earlier(passed_us, CS_TIME_MAX / 2) : 0;
+    journal->ahead_of_clock = passed_us < least_us;
+    return cs_later(passed_us, least_us);
 }
 
 /* Acknowledged records may be lost, so the epoch changes, and every viewer takes a snapshot. */
@@ -200,7 +211,7 @@ static bool copy_writers(cs_journal *journal, const cs_journal *old) {
     return !failed;
 }
 
-int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_request_id origin,
+int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_request_id request,
                       cs_error *error) {
     *journal = (cs_journal){.config = old->config};
     start_epoch(journal, old->log.header.room, 0);
@@ -208,7 +219,7 @@ int cs_journal_follow(cs_journal *journal, const cs_journal *old, cs_request_id 
         return cs_fail_memory(error);
     for (uint32_t i = 0; i < journal->writers.count; i++)
         journal->writers.entries[i].last = (cs_receipt){0};
-    cs_writers_note(&journal->writers, origin, (cs_receipt){0});
+    cs_writers_note(&journal->writers, request, (cs_receipt){0});
     return create_log(journal, "reset", error);
 }
 
@@ -220,6 +231,10 @@ int cs_journal_rescue(cs_journal *journal, const cs_journal *old, cs_error *erro
     if (!copy_writers(journal, old) || cs_room_copy(&journal->room, &old->room))
         return cs_fail_memory(error);
     return create_log(journal, "displaced", error);
+}
+
+int cs_journal_make_file(cs_journal *journal, cs_error *error) {
+    return journal->file ? CS_OK : create_log(journal, "displaced", error);
 }
 
 bool cs_journal_is_lost(cs_journal *journal) {
@@ -250,55 +265,57 @@ static void append_snapshot(cs_journal *journal) {
     cs_buffer_free(&frame);
 }
 
-int cs_journal_append(cs_journal *journal, cs_record *record, cs_request_id origin,
+int cs_journal_append(cs_journal *journal, cs_record *record, cs_request_id request,
                       cs_error *error) {
     const cs_store *store = &journal->config->store;
     uint8_t record_bytes[CS_RECORD_MAX], frame_bytes[CS_RECORD_MAX + 32];
     cs_buffer encoded = cs_buffer_on(record_bytes, sizeof record_bytes);
     cs_buffer frame = cs_buffer_on(frame_bytes, sizeof frame_bytes);
+    assert(record->rev == journal->room.rev + 1 && record->commit_us >= journal->room.commit_us);
     cs_record_encode(record, &encoded);
-    cs_log_write_record(&frame, cs_written(&encoded), origin);
-    if (journal->jammed)
+    cs_log_write_record(&frame, cs_written(&encoded), request);
+    if (journal->overrun)
         return cs_fail(error, CS_E_STORAGE, "the room's log could not be cut back after a failure");
     if (journal->lost)
         return cs_fail(error, CS_E_STORAGE, "the room's log was %s, and a new one cannot be made",
                        journal->lost);
     if (encoded.failed || frame.failed || cs_writers_reserve(&journal->writers))
         return cs_fail_memory(error);
-    int result = journal->file ? CS_OK : create_log(journal, "displaced", error);
+    int result = cs_journal_make_file(journal, error);
     if (result || (result = store->append(journal->file, cs_written(&frame), error)))
         return result;
     if ((result = cs_room_push(&journal->room, cs_written(&encoded), record, error))) {
         cs_error ignored;
-        journal->jammed = store->truncate(journal->file, journal->size, &ignored) != CS_OK;
+        journal->overrun = store->truncate(journal->file, journal->size, &ignored) != CS_OK;
         return result;
     }
+    cs_log_note_append(&journal->log, journal->size, cs_written(&frame));
     journal->size += frame.size;
-    cs_writers_note(&journal->writers, origin, (cs_receipt){record->rev, record->time_us});
+    cs_writers_note(&journal->writers, request, (cs_receipt){record->rev, record->time_us});
     if (!cs_room_advance(&journal->room, record->commit_us) &&
         cs_log_snapshot_due(journal->size - journal->snapshot_end, journal->snapshot_size))
         append_snapshot(journal);
     return CS_OK;
 }
 
-static void tell_of_damage(cs_journal *journal, uint64_t offset) {
+static void report_damage(cs_journal *journal, uint64_t offset) {
     cs_error warning;
     cs_error_set(&warning, 0,
                  "the log is damaged at offset %" PRIu64 "; viewers get a later snapshot instead",
                  offset);
-    if (!journal->damage_told)
+    if (!journal->damage_reported)
         warn(journal, &warning);
-    journal->damage_told = true;
+    journal->damage_reported = true;
 }
 
 /* The room in memory is whole, so damage that no snapshot follows is given one. */
 static int read_past_damage(cs_journal *journal, cs_frame *frame, cs_error *error) {
     uint64_t end = journal->size;
-    tell_of_damage(journal, journal->log.offset);
+    report_damage(journal, journal->log.offset);
     int result = cs_log_next_snapshot(&journal->log, frame, error);
     if (result)
         return result;
-    if (journal->mended_rev != journal->room.rev && !journal->jammed &&
+    if (journal->mended_rev != journal->room.rev && !journal->overrun &&
         !cs_journal_is_lost(journal))
         append_snapshot(journal);
     if (journal->size > end)
@@ -378,7 +395,7 @@ static bool scan_for_receipt(cs_journal *journal, uint64_t offset, uint64_t end,
     return earlier;
 }
 
-cs_receipt cs_journal_receipt(cs_journal *journal, const cs_writer_entry *known, uint64_t seq) {
+static cs_receipt find_receipt(cs_journal *journal, const cs_writer_entry *known, uint64_t seq) {
     cs_receipt receipt = {0};
     if (seq == known->seq || !known->last.rev)
         return known->last;
@@ -392,4 +409,14 @@ cs_receipt cs_journal_receipt(cs_journal *journal, const cs_writer_entry *known,
         before = start;
     }
     return receipt;
+}
+
+int cs_journal_answer_again(cs_journal *journal, const cs_writer_entry *known, uint64_t seq,
+                            cs_receipt *receipt, cs_error *error) {
+    uint64_t age = known->seq - seq;
+    if (age >= 64 || !(known->applied >> age & 1))
+        return cs_fail(error, CS_E_CONFLICT,
+                       "the change was refused before the connection was lost");
+    *receipt = find_receipt(journal, known, seq);
+    return CS_OK;
 }

@@ -1,68 +1,59 @@
-#include "server/hub/state.h"
+#include "server/hub/relay.h"
+
+#include "server/hub/parts.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 void cs_hub_set_relay(cs_hub *hub, cs_relay relay) {
-    hub->relay = relay;
+    hub->context.relay = relay;
 }
 
 const cs_hub_config *cs_hub_configuration(const cs_hub *hub) {
-    return &hub->config;
-}
-
-int cs_relay_check_writable(const cs_hub *hub, cs_error *error) {
-    if (!hub->relay.wanted)
-        return CS_OK;
-    return cs_fail(error, CS_E_READ_ONLY,
-                   "this daemon is an edge, and is read-only: send changes to the room's origin");
-}
-
-int cs_relay_fail_behind(const char *room, cs_error *error) {
-    return cs_fail(error, CS_E_NOT_READY,
-                   "this edge has not yet caught up with room \"%s\" over NATS; try again", room);
+    return &hub->context.config;
 }
 
 cs_standing cs_relay_standing(cs_hub *hub, const char *room) {
-    cs_venue *venue = NULL;
+    cs_hosted_room *hosted = NULL;
     cs_error ignored;
-    cs_hub_tick(hub);
-    if (hub->relay.wanted)
-        venue = cs_venue_find(hub, room);
-    else if (cs_venue_get(hub, room, 0, &venue, &ignored))
-        venue = NULL;
-    if (!venue || !venue->journal.file)
+    cs_context_tick(&hub->context);
+    if (hub->context.relay.wanted)
+        hosted = cs_rooms_find(&hub->rooms, room);
+    else if (cs_rooms_get(&hub->rooms, room, 0, &hosted, &ignored))
+        hosted = NULL;
+    if (!hosted || !hosted->journal.file)
         return (cs_standing){0};
-    const cs_journal *journal = &venue->journal;
+    const cs_journal *journal = &hosted->journal;
     return (cs_standing){journal->log.header.epoch, journal->room.rev,
                          journal->log.header.created_unix_us +
-                             cs_journal_time(journal, hub->now_us)};
+                             cs_journal_time(journal, hub->context.now_us)};
 }
 
 bool cs_replica_keep(cs_hub *hub, const char *room) {
-    cs_venue *present = cs_venue_find(hub, room);
-    for (const cs_venue *venue = hub->venues; present && venue; venue = venue->next)
-        if (venue->sessions && strcmp(cs_venue_name(venue), room) == 0)
-            present->used_us = hub->now_us;
+    cs_hosted_room *present = cs_rooms_find(&hub->rooms, room);
+    for (const cs_hosted_room *each = NULL;
+         present && (each = cs_rooms_next_named(&hub->rooms, room, each));)
+        if (each->sessions[CS_ALL_SESSIONS].count)
+            present->used_us = hub->context.now_us;
     return present;
 }
 
 /* A room's clock is never earlier than a record that it has stamped. */
 static void set_clock(const cs_hub *hub, cs_journal *journal, int64_t time_us) {
     journal->zero_us =
-        hub->now_us - cs_earlier(cs_later(time_us, journal->room.commit_us), CS_TIME_MAX);
+        hub->context.now_us - cs_earlier(cs_later(time_us, journal->room.commit_us), CS_TIME_MAX);
 }
 
 void cs_replica_set_time(cs_hub *hub, const char *room, int64_t origin_us) {
-    cs_venue *venue = cs_venue_find(hub, room);
-    cs_hub_tick(hub);
-    if (venue && venue->journal.file)
-        set_clock(hub, &venue->journal, origin_us - venue->journal.log.header.created_unix_us);
+    cs_hosted_room *hosted = cs_rooms_find(&hub->rooms, room);
+    cs_context_tick(&hub->context);
+    if (hosted && hosted->journal.file)
+        set_clock(hub, &hosted->journal, origin_us - hosted->journal.log.header.created_unix_us);
 }
 
 /* The store finds a log for as long as anything has it open. */
-static int open_empty(cs_hub *hub, const cs_log_header *header, cs_venue **venue, cs_error *error) {
-    const cs_store *store = &hub->config.store;
+static int open_empty(cs_hub *hub, const cs_log_header *header, cs_hosted_room **hosted,
+                      cs_error *error) {
+    const cs_store *store = &hub->context.config.store;
     uint8_t buffer[256];
     cs_buffer start = cs_buffer_on(buffer, sizeof buffer);
     void *file;
@@ -71,17 +62,18 @@ static int open_empty(cs_hub *hub, const cs_log_header *header, cs_venue **venue
         store->create(store->context, header->room, cs_written(&start), "reset", &file, error);
     if (result < 0)
         return result;
-    result = cs_venue_open(hub, header->room, venue, error);
+    result = cs_rooms_open(&hub->rooms, header->room, hosted, error);
     store->close(file);
     return result;
 }
 
 int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t first_us, int64_t origin_us,
                      cs_error *error) {
-    cs_venue *old = cs_venue_find(hub, header->room), *made = NULL;
+    cs_hosted_room *old = cs_rooms_find(&hub->rooms, header->room), *made = NULL;
     if (!old)
         return CS_OK;
     int result = open_empty(hub, header, &made, error);
+    old->stale = result != CS_OK;
     if (result)
         return result;
     set_clock(hub, &made->journal, origin_us - header->created_unix_us);
@@ -89,26 +81,26 @@ int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t first_us,
     made->used_us = old->used_us;
     /* The old epoch lasts until the new one opens. A room that had no log has nothing to play out.
      */
-    int64_t opens_us = cs_earlier(made->journal.zero_us + first_us, hub->now_us);
-    old->reset_us = old->journal.file ? opens_us : hub->now_us - 2 * CS_DELAY_MAX;
-    while (old->sessions && old->journal.log.header.epoch == header->epoch)
-        cs_session_end(old->sessions);
-    cs_venue_wake(hub, old, hub->now_us);
+    int64_t opens_us = cs_earlier(made->journal.zero_us + first_us, hub->context.now_us);
+    cs_rooms_end(&hub->rooms, old,
+                 old->journal.file ? opens_us : hub->context.now_us - 2 * CS_DELAY_MAX);
+    if (old->journal.log.header.epoch == header->epoch)
+        cs_sessions_end_all(&hub->sessions, old);
     return CS_OK;
 }
 
-static void report_skip(const cs_hub *hub, const cs_venue *venue, uint64_t to_rev) {
+static void report_skip(const cs_hub *hub, const cs_hosted_room *hosted, uint64_t to_rev) {
     cs_error note;
     cs_error_set(&note, 0,
                  "revisions %" PRIu64 " to %" PRIu64 " are not to be had from NATS; viewers get a "
                  "snapshot in their place",
-                 venue->journal.room.rev + 1, to_rev);
-    hub->config.report(hub->config.context, CS_WARNING, cs_venue_name(venue), note.text);
+                 hosted->journal.room.rev + 1, to_rev);
+    cs_context_report(&hub->context, CS_WARNING, cs_hosted_room_name(hosted), note.text);
 }
 
 static int copy_frame(cs_hub *hub, cs_journal *journal, const cs_frame *frame, cs_bytes bytes,
                       cs_error *error) {
-    const cs_store *store = &hub->config.store;
+    const cs_store *store = &hub->context.config.store;
     cs_record record;
     cs_error ignored;
     int result = store->append(journal->file, bytes, error);
@@ -126,36 +118,40 @@ static int copy_frame(cs_hub *hub, cs_journal *journal, const cs_frame *frame, c
 
 int cs_replica_append(cs_hub *hub, const char *room, const cs_frame *frame, cs_bytes bytes,
                       cs_error *error) {
-    cs_venue *venue = cs_venue_find(hub, room);
-    if (!venue || !venue->journal.file)
+    cs_hosted_room *hosted = cs_rooms_find(&hub->rooms, room);
+    if (!hosted || !hosted->journal.file)
         return CS_OK;
-    cs_journal *journal = &venue->journal;
+    cs_journal *journal = &hosted->journal;
     bool snapshot = frame->kind == CS_FRAME_SNAPSHOT;
     /* A snapshot of the last revision is no news, but saves time in seeking. */
-    bool landmark =
+    bool seek_point =
         snapshot && frame->rev == journal->room.rev && journal->snapshot_end < journal->size;
-    if (frame->rev <= journal->room.rev && !landmark)
+    if (frame->rev <= journal->room.rev && !seek_point)
         return CS_OK;
-    if (snapshot && !landmark && journal->room.rev)
-        report_skip(hub, venue, frame->rev);
+    if (snapshot && !seek_point && journal->room.rev)
+        report_skip(hub, hosted, frame->rev);
     int result = copy_frame(hub, journal, frame, bytes, error);
-    cs_hub_tick(hub);
-    set_clock(hub, journal, cs_journal_time(journal, hub->now_us));
-    hub->stats.changes += !result && !snapshot;
-    if (venue->sessions)
-        cs_venue_wake(hub, venue, hub->now_us);
+    cs_context_tick(&hub->context);
+    set_clock(hub, journal, cs_journal_time(journal, hub->context.now_us));
+    hub->context.stats.changes += !result && !snapshot;
+    hosted->stale = result != CS_OK;
+    if (hosted->sessions[CS_ALL_SESSIONS].count)
+        cs_rooms_wake(&hub->rooms, hosted, CS_ALL_SESSIONS, hub->context.now_us);
     return result;
 }
 
 void cs_replica_set_behind(cs_hub *hub, const char *room, bool behind) {
-    cs_venue *venue = cs_venue_find(hub, room);
-    if (!venue)
+    cs_hosted_room *hosted = cs_rooms_find(&hub->rooms, room);
+    if (!hosted)
         return;
-    venue->behind = behind;
-    cs_hub_tick(hub);
-    for (cs_session *session = hub->lobby, *next; session && !behind; session = next) {
-        next = session->next;
-        if (session->parked && strcmp(session->parked->subject, room) == 0)
-            cs_session_unpark(session);
-    }
+    hosted->behind = behind;
+    cs_context_tick(&hub->context);
+    if (!behind)
+        cs_sessions_admit_waiting(&hub->sessions, room);
+}
+
+void cs_replica_set_stale(cs_hub *hub, const char *room, bool stale) {
+    cs_hosted_room *hosted = cs_rooms_find(&hub->rooms, room);
+    if (hosted)
+        hosted->stale = stale;
 }

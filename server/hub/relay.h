@@ -10,17 +10,6 @@
 
 #include "server/hub/hub.h"
 
-typedef void cs_relay_call(void *context, const char *room);
-
-typedef struct cs_relay {
-    void *context;
-    cs_relay_call *changed; /* origin: the room's log has grown */
-    cs_relay_call *ending;  /* origin: a reset is about to replace the room's log */
-    cs_relay_call *wanted;  /* edge: the room has come into memory, empty; joiners wait for it */
-    /* Origin: whether the room's log may have something still to be published. */
-    bool (*owes)(void *context, const char *room);
-} cs_relay;
-
 /* Where a room has got to. All zero if it has no log. */
 typedef struct cs_standing {
     uint64_t epoch, rev;
@@ -48,5 +37,8 @@ int cs_replica_append(cs_hub *hub, const char *room, const cs_frame *frame, cs_b
 void cs_replica_set_time(cs_hub *hub, const char *room, int64_t origin_us);
 /* Joiners wait while a room is behind. */
 void cs_replica_set_behind(cs_hub *hub, const char *room, bool behind);
+/* A room is stale while its copy cannot be kept up to date. Its viewers are told, and the hub is
+ * not ready. A failed append sets this, and the next that succeeds clears it. */
+void cs_replica_set_stale(cs_hub *hub, const char *room, bool stale);
 
 #endif

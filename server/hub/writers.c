@@ -29,13 +29,13 @@ int cs_writers_reserve(cs_writers *writers) {
     return CS_OK;
 }
 
-void cs_writers_note(cs_writers *writers, cs_request_id origin, cs_receipt receipt) {
-    if (!origin.writer)
+void cs_writers_note(cs_writers *writers, cs_request_id request, cs_receipt receipt) {
+    if (!request.writer)
         return;
-    const cs_writer_entry *known = cs_writers_find(writers, origin.writer);
-    cs_writer_entry entry = {origin.writer, origin.seq, 1, receipt};
-    if (known && origin.seq - known->seq < 64)
-        entry.applied |= known->applied << (origin.seq - known->seq);
+    const cs_writer_entry *known = cs_writers_find(writers, request.writer);
+    cs_writer_entry entry = {request.writer, request.seq, 1, receipt};
+    if (known && request.seq - known->seq < 64)
+        entry.applied |= known->applied << (request.seq - known->seq);
     if (known || writers->count == CS_WRITERS_MAX) {
         size_t at = known ? (size_t)(known - writers->entries) : 0;
         memmove(&writers->entries[at], &writers->entries[at + 1],

@@ -3,7 +3,7 @@
 #define CS_WRITERS_H
 
 #include "proto/log.h"
-#include "server/hub/hub.h"
+#include "server/hub/config.h"
 
 enum { CS_WRITERS_MAX = 1024 };
 
@@ -23,7 +23,7 @@ void cs_writers_free(cs_writers *writers);
 const cs_writer_entry *cs_writers_find(const cs_writers *writers, uint64_t writer);
 /* After this succeeds, the next cs_writers_note cannot fail. */
 int cs_writers_reserve(cs_writers *writers);
-void cs_writers_note(cs_writers *writers, cs_request_id origin, cs_receipt receipt);
+void cs_writers_note(cs_writers *writers, cs_request_id request, cs_receipt receipt);
 
 void cs_writers_encode(const cs_writers *writers, cs_buffer *out);
 int cs_writers_decode(cs_bytes bytes, cs_writers *writers);

@@ -1,6 +1,6 @@
 /* Messages from a daemon to a game. In `how`: bit 0 is the lane, bits 1 to 3 what the game does in
  * that frame, and the rest lets time pass. */
-#include "client/core/client.h"
+#include "client/api/client.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/script.h"
 

@@ -68,15 +68,20 @@ static void report(void *context, cs_severity severity, const char *room, const 
 int fuzz_world_open(fuzz_world *world, cs_bytes log) {
     *world = (fuzz_world){.now_us = 1000 * CS_SECOND, .file_count = log.size > 0};
     cs_write_raw(&world->files[0], log.data, log.size);
-    world->hub =
-        cs_hub_create(&(cs_hub_config){.store = {world, open_file, create, read_file, file_size,
-                                                 append, truncate_file, close_file, NULL},
-                                       .limits = {.viewers = 3, .rooms = 3, .rate = 100},
-                                       .context = world,
-                                       .now_us = now_us,
-                                       .unix_us = now_us,
-                                       .random = noise,
-                                       .report = report});
+    world->hub = cs_hub_create(&(cs_hub_config){.store = {.context = world,
+                                                          .open = open_file,
+                                                          .create = create,
+                                                          .read = read_file,
+                                                          .size = file_size,
+                                                          .append = append,
+                                                          .truncate = truncate_file,
+                                                          .close = close_file},
+                                                .limits = {.viewers = 3, .rooms = 3, .rate = 100},
+                                                .context = world,
+                                                .now_us = now_us,
+                                                .unix_us = now_us,
+                                                .random = noise,
+                                                .report = report});
     return world->hub && !world->files[0].failed ? CS_OK : CS_E_MEMORY;
 }
 

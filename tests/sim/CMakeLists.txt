@@ -33,9 +33,9 @@ add_test(NAME sim_soak COMMAND sim_soak 1 16)
 
 expect_caught(sim_catches_a_forgetful_disk "and lost|differs from the log|older value"
               sim_soak 1 60 forgetful)
-plant(a_retry_taken_as_new server/hub/desk.c "origin.seq <= known->seq" "origin.seq < known->seq"
+plant(a_retry_taken_as_new server/hub/session.c "request->seq <= known->seq" "request->seq < known->seq"
       "applied twice|but was acknowledged as")
-plant(an_early_record server/hub/feed.c "frame.commit_us <= limit" "frame.commit_us <= limit + 500000"
+plant(an_early_record server/hub/batch.c "frame.commit_us <= limit_us" "frame.commit_us <= limit_us + 500000"
       "minimum delay")
 plant(a_missed_overtaking client/replica/replica.c "record->time_us < room->time_us" "false"
       "differs from the log")

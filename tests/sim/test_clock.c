@@ -85,7 +85,7 @@ static void play_until_400(sim_game *director) {
     cs_record_set(&blend, CS_YAW, &(cs_value){.count = 1, .steps = {90000}});
     ok(cs_record_set_blend(&blend, 10, CS_EASE_LINEAR, 0, NULL));
     blend.time_us = 100 * CS_SECOND;
-    ok(cs_request_send(director->client, &blend));
+    ok(cs_changes_send(director->client, &blend));
     sim_run(director->world, 101);
     set(director, CAMSYNC_YAW, -45, NULL);
     sim_run(director->world, 200);

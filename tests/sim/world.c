@@ -31,7 +31,8 @@ static int64_t monotonic_us(void *context) {
 }
 
 static int64_t unix_us(void *context) {
-    return SIM_UNIX_US + ((const sim_world *)context)->now_us;
+    const sim_world *world = context;
+    return SIM_UNIX_US + world->now_us + world->wall_step_us;
 }
 
 static void random_bytes(void *context, void *bytes, size_t size) {
@@ -46,8 +47,14 @@ static void report(void *context, cs_severity severity, const char *room, const 
 
 static void start_daemon(sim_world *world) {
     world->boot_us = sim_us(sim_between(world, 1, 1e6));
-    world->hub = cs_hub_create(&(cs_hub_config){sim_store(world), world->limits, world,
-                                                monotonic_us, unix_us, random_bytes, report});
+    world->hub = cs_hub_create(&(cs_hub_config){.store = sim_store(world),
+                                                .limits = world->limits,
+                                                .context = world,
+                                                .now_us = monotonic_us,
+                                                .unix_us = unix_us,
+                                                .random = random_bytes,
+                                                .report = report,
+                                                .feed_bytes = world->feed_bytes});
     require(world->hub);
     world->restart_us = CS_NEVER;
     cs_keys keys;
@@ -72,7 +79,8 @@ void sim_kill(sim_world *world, double seconds) {
 /* The daemon starts in the first sim_run, so its limits can still be changed. */
 sim_world *sim_create(uint64_t seed, bool sealed) {
     sim_world *world = sim_resize(NULL, sizeof *world);
-    *world = (sim_world){.random = seed, .limits = CS_HUB_LIMITS, .hub_due_us = CS_NEVER};
+    *world = (sim_world){
+        .random = seed, .limits = CS_HUB_LIMITS, .feed_bytes = UINT64_MAX, .hub_due_us = CS_NEVER};
     if (sealed)
         ok(camsync_make_key(world->keys));
     return world;

@@ -6,7 +6,8 @@
 #ifndef TESTS_SIM_WORLD_H
 #define TESTS_SIM_WORLD_H
 
-#include "client/core/client.h"
+#include "client/api/client.h"
+#include "client/frame/changes.h"
 #include "server/hub/hub.h"
 #include "tests/client/calls.h"
 
@@ -83,6 +84,11 @@ typedef struct sim_file {
     struct sim_file *next;
     sim_world *world;
     cs_log_header header;
+    enum {
+        SIM_LOG,
+        SIM_FEED,
+        SIM_LEVEL
+    } kind; /* a feed's header has only its room; a level's, its hash */
     bool archived;
     cs_buffer data;
     cs_bytes bytes; /* for readers */
@@ -90,8 +96,9 @@ typedef struct sim_file {
 } sim_file;
 
 typedef struct sim_disk {
-    sim_file *files; /* newest first */
+    sim_file *files, *others; /* logs; feeds and levels. Newest first */
     bool full;
+    size_t capacity; /* of all files together, or 0 for no limit */
     enum { SIM_SAFE, SIM_DIE_AFTER_WRITE, SIM_DIE_IN_WRITE } trap;
     bool forgetful; /* a planted fault: a kill takes back the last append */
 } sim_disk;
@@ -101,6 +108,8 @@ struct sim_world {
     int64_t now_us;
     char keys[CAMSYNC_TOKEN_SIZE]; /* empty if unsealed */
     cs_hub_limits limits;
+    uint64_t feed_bytes;
+    int64_t wall_step_us; /* how far the wall clock has been stepped */
     sim_disk disk;
 
     cs_hub *hub;
@@ -163,6 +172,8 @@ void sim_network_free(sim_world *world);
 cs_store sim_store(sim_world *world);
 void sim_disk_crash(sim_disk *disk);
 void sim_disk_free(sim_disk *disk);
+/* The room's present log or feed, or the level of that hash; or NULL. */
+sim_file *sim_file_named(const sim_disk *disk, unsigned kind, const char *name);
 /* NULL if that epoch has no log. */
 sim_file *sim_file_of(const sim_world *world, uint64_t epoch);
 

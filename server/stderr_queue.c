@@ -1,6 +1,6 @@
 /* Standard error may be shared with a shell, so it cannot be made non-blocking. A pipe of the
  * daemon's own can, and a thread copies from that. */
-#include "server/spool.h"
+#include "server/stderr_queue.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -27,7 +27,7 @@ static void *copy_lines(void *outlet) {
     return NULL;
 }
 
-void cs_spool_open(void) {
+void cs_stderr_queue_open(void) {
     struct stat status;
     int ends[2];
     if (fstat(STDERR_FILENO, &status) || S_ISREG(status.st_mode) || pipe2(ends, O_CLOEXEC))
@@ -46,11 +46,11 @@ void cs_spool_open(void) {
     close(ends[1]);
 }
 
-bool cs_spool_put(const char *line) {
+bool cs_stderr_queue_put(const char *line) {
     return write_line(inlet, line);
 }
 
-void cs_spool_close(void) {
+void cs_stderr_queue_close(void) {
     struct timespec deadline;
     if (inlet == STDERR_FILENO)
         return;

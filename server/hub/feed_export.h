@@ -1,0 +1,22 @@
+/* A span of a room's kept feed, as samples, for a download. It stays readable through a reset, and
+ * after the room or the hub has gone. */
+#ifndef CS_HUB_FEED_EXPORT_H
+#define CS_HUB_FEED_EXPORT_H
+
+#include "proto/feed.h"
+#include "server/hub/hub.h"
+
+typedef struct cs_feed_export cs_feed_export;
+
+/* What the daemon received between those room times, and by now less the grant's delay. */
+int cs_feed_export_open(cs_hub *hub, const cs_grant *grant, const char *room, int64_t from_us,
+                        int64_t to_us, cs_feed_export **feed, cs_error *error);
+/* 1 and the next sample, 0 at the end, or an error. Each player's samples are in order of time,
+ * until the game's clock starts again. */
+int cs_feed_export_next(cs_feed_export *feed, cs_feed_sample *sample, cs_error *error);
+/* The run of the game's clock that the last sample belongs to: it goes up with each new map. */
+uint64_t cs_feed_export_run(const cs_feed_export *feed);
+/* Takes NULL. */
+void cs_feed_export_close(cs_feed_export *feed);
+
+#endif
