@@ -7,6 +7,7 @@
     300.0                /* for each unit that cs_edges_hold returns: more than any lens saves     \
                           */
 #define SWITCH_COST 0.03 /* for leaving the present heading for another local minimum */
+#define RANKING 0.015    /* degrees: how closely local minima are known when they are compared */
 
 enum {
     HEADINGS = 32,  /* scanned */
@@ -14,7 +15,8 @@ enum {
     /* Steps of golden-section search, each of which leaves 0.62 of the range. */
     SCAN_TILT_STEPS = 14,
     TILT_STEPS = 16,
-    FINE_TILT_STEPS = 30,
+    FIRST_TILT_STEPS = 24,
+    LAST_TILT_STEPS = 30,
     PAN_STEPS = 20,
     KEPT = 2 /* spheres for the left side, and for the right */
 };
@@ -185,19 +187,31 @@ static trial find_tilt(search *s, trial t, double within, int steps) {
 
 /* The best heading ------------------------------------------------------------------------------*/
 
-/* Searches within `step` of a trial, and gives up once it cannot cost less than `to_beat`. As the
- * range of pans narrows, so does that of the tilts that can go with them. */
-static trial refine(search *s, trial start, double step, double to_beat) {
+/* A local minimum of the scan, as far as it has been refined. */
+typedef struct minimum {
+    trial best;
+    bracket pans;
+    int steps;
+} minimum;
+
+static minimum minimum_near(search *s, trial start, double step, cs_range costs_beside) {
     measure(s, &start);
-    trial best = find_tilt(s, start, INFINITY, FINE_TILT_STEPS);
-    bracket b = {{best.pan - step, best.pan + step}, best.pan, best.cost, {INFINITY, INFINITY}};
-    for (int i = 0; i < PAN_STEPS && lower_bound(&b) < to_beat; i++) {
-        double within = 3 * (b.range.high - b.range.low) / CS_RADIAN;
-        trial tried = find_tilt(s, (trial){next_probe(&b), best.lift, 0}, within, TILT_STEPS);
-        if (shrink(&b, tried.pan, tried.cost))
-            best = tried;
+    trial best = find_tilt(s, start, INFINITY, FIRST_TILT_STEPS);
+    return (minimum){
+        best, {{best.pan - step, best.pan + step}, best.pan, best.cost, costs_beside}, 0};
+}
+
+/* Goes on until the minimum is known to within `precision`, or cannot cost less than `to_beat`. As
+ * the range of pans narrows, so does that of the tilts that can go with them. */
+static void refine(search *s, minimum *m, double to_beat, double precision) {
+    bracket *b = &m->pans;
+    for (; m->steps < PAN_STEPS && lower_bound(b) < cs_min(to_beat, b->least) - precision;
+         m->steps++) {
+        double within = 3 * (b->range.high - b->range.low) / CS_RADIAN;
+        trial tried = find_tilt(s, (trial){next_probe(b), m->best.lift, 0}, within, TILT_STEPS);
+        if (shrink(b, tried.pan, tried.cost))
+            m->best = tried;
     }
-    return best;
 }
 
 static double cost_beside(const trial *scan, int index, int way) {
@@ -218,23 +232,31 @@ static int next_minimum(const trial *scan, uint32_t taken) {
 /* `now` is the lens's present pan. */
 static trial best_trial(search *s, double now) {
     double step = 2 * s->pan_reach / HEADINGS;
-    trial scan[HEADINGS], best = {.cost = INFINITY};
+    trial scan[HEADINGS];
     for (int i = 0; i < HEADINGS; i++) {
         trial guess = {i * step - s->pan_reach, i ? scan[i - 1].lift : 0, 0};
         measure(s, &guess);
         scan[i] = estimate_tilt(s, guess, INFINITY, SCAN_TILT_STEPS);
     }
+    minimum winner = {.steps = PAN_STEPS};
+    double least = INFINITY;
     uint32_t taken = 0;
     for (int k = 0, i; k < MINIMA_MAX && (i = next_minimum(scan, taken)) >= 0; k++) {
         taken |= 1U << i;
-        double steps_away = fabs(cs_wrap_degrees(scan[i].pan - now)) / step;
-        trial t = refine(s, scan[i], step, best.cost - (steps_away >= 2 ? SWITCH_COST : 0));
-        t.cost += SWITCH_COST * cs_min(fabs(cs_wrap_degrees(t.pan - now)) / step, 1);
-        if (t.cost < best.cost)
-            best = t;
+        minimum m = minimum_near(s, scan[i], step,
+                                 (cs_range){cost_beside(scan, i, -1), cost_beside(scan, i, 1)});
+        double steps_away = fabs(cs_wrap_degrees(m.best.pan - now)) / step;
+        refine(s, &m, least - (steps_away >= 2 ? SWITCH_COST : 0), RANKING);
+        steps_away = fabs(cs_wrap_degrees(m.best.pan - now)) / step;
+        double cost = m.best.cost + SWITCH_COST * cs_min(steps_away, 1);
+        if (cost < least) {
+            least = cost;
+            winner = m;
+        }
     }
-    measure(s, &best);
-    return find_tilt(s, best, INFINITY, FINE_TILT_STEPS);
+    measure(s, &winner.best);
+    refine(s, &winner, INFINITY, -INFINITY);
+    return find_tilt(s, winner.best, INFINITY, LAST_TILT_STEPS);
 }
 
 /* No aim is worth trying that is farther from the steady one than the picture's diagonal. */

@@ -258,10 +258,11 @@ struct transform {
     }
 };
 
-std::vector<double> or_default(const std::vector<double> &given, std::vector<double> absent) {
+std::vector<double> or_default(const std::vector<double> &given,
+                               const std::vector<double> &absent) {
     need(given.empty() || given.size() == absent.size(),
          "a node's transform has # numbers where # belong", given.size(), absent.size());
-    return given.empty() ? std::move(absent) : given;
+    return given.empty() ? absent : given;
 }
 
 transform transform_of(const tinygltf::Node &node) {
