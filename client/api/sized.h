@@ -8,7 +8,7 @@
 #ifndef CS_SIZED_H
 #define CS_SIZED_H
 
-#include "camsync.h"
+#include "camsync_direct.h"
 #include "proto/error.h"
 
 #include <stddef.h>

@@ -22,6 +22,8 @@ int cs_command_save(const cs_options *options);
 int cs_command_load(const cs_options *options);
 int cs_command_retarget(const cs_options *options);
 
+int cs_command_direct(const cs_options *options);
+
 int cs_command_get(const cs_options *options);
 int cs_command_watch(const cs_options *options);
 int cs_command_follow(const cs_options *options);

@@ -58,6 +58,13 @@ static const struct command {
      "List the parameters of a camera",
      "  camsync params | grep crane\n"},
 
+    {MATCH, "direct", "", 0, 0,
+     CS_OPTS_LIVE | CS_OPTS_PLAYERS | CS_OPT(LEVEL) | CS_OPT(EVENTS) | CS_OPT(LOOK_AHEAD) | CS_OPT(MIN_SHOT) |
+     CS_OPT(BALL) | CS_OPT(REPLAYS) | CS_OPT(ROOM_CAMERAS) | CS_OPT(YIELD) | CS_OPT(FOR),
+     cs_command_direct,
+     "Cut the match automatically, until a person takes over",
+     "  camsync direct --look-ahead 3 --replays\n"
+     "  camsync direct --track match.jsonl --events events.jsonl --level map.obj > cues.jsonl\n"},
     {MATCH, "mark", "NAME [PLAYER]...", 1, MANY, CHANGE, cs_command_mark,
      "Name this moment, and whom it is about",
      "  camsync mark kick-off\n"

@@ -44,6 +44,10 @@ CAMSYNC_API double camsync_level_cast(void *level, const double *from, const dou
  * when seen from outside in right-handed axes. Solids may touch and overlap. */
 CAMSYNC_API int32_t camsync_level_contains(const camsync_level *level, const double *point);
 
+/* A cast through whatever walls a client solves against: the game's, or the room's level. */
+CAMSYNC_API double camsync_cast(camsync_client *client, const double *from, const double *to,
+                                double radius);
+
 /* The mesh, as camsync_level_create takes it. The arrays last until the level is closed. */
 CAMSYNC_API int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
                                        uint32_t *vertex_count, const uint32_t **indices,

@@ -155,6 +155,24 @@ TEST(bad_rules_are_refused_with_the_cause) {
     assert_int_equal(camsync_director_set_priority(director, 5000, 1), CAMSYNC_E_LIMIT);
 }
 
+TEST(new_rules_apply_at_once_and_bad_ones_leave_the_old_in_force) {
+    line_up();
+    hire((camsync_director_rules){.pick = CAMSYNC_PICK_NEAREST, .min_shot = 60});
+    direct(1);
+    assert_int_equal(target(), 7);
+    camsync_director_rules rules = {
+        .size = sizeof rules, .pick = CAMSYNC_PICK_NEAREST, .min_shot = 1, .point = {9, 0, 0}};
+    ok(camsync_director_set_rules(director, &rules));
+    assert_int_equal(direct(0.9), 0);
+    assert_int_equal(direct(0.1), 1);
+    assert_int_equal(target(), 5);
+    rules.point[0] = 5;
+    rules.pick = 99;
+    assert_int_equal(camsync_director_set_rules(director, &rules), CAMSYNC_E_INVALID);
+    assert_contains(camsync_last_error(client), "pick");
+    assert_int_equal(direct(5), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(the_nearest_is_picked_and_kept_for_the_minimum_shot_unless_it_leaves),
@@ -165,6 +183,7 @@ int main(void) {
         STUDIO_TEST(the_director_blends_and_leaves_staged_values_alone),
         STUDIO_TEST(the_director_yields_to_a_person_who_holds_the_camera_or_sets_its_target),
         STUDIO_TEST(a_camera_that_was_removed_is_not_made_again),
+        STUDIO_TEST(new_rules_apply_at_once_and_bad_ones_leave_the_old_in_force),
         STUDIO_TEST(bad_rules_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

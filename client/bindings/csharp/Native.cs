@@ -357,6 +357,14 @@ namespace Camsync
         Feed = 2,
     }
 
+    [Flags]
+    public enum DirectFlags
+    {
+        RoomCameras = 1,
+        Ball = 2,
+        Replays = 4,
+    }
+
     public enum Level
     {
         TrianglesMax = 4000000,
@@ -730,6 +738,21 @@ namespace Camsync
         public uint Reserved;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct DirectRules
+    {
+        public uint Size;
+        public DirectFlags Flags;
+        /// <summary>least seconds between cuts; default 2</summary>
+        public double MinShot;
+        /// <summary>it acts on marks up to this many seconds before their time</summary>
+        public double LookAhead;
+        /// <summary>seconds that it waits after a person's last move; default 30</summary>
+        public double Yield;
+        /// <summary>the id of the player that is the ball</summary>
+        public ulong Ball;
+    }
+
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate double CastFn(void* @user, double* @from, double* @to, double @radius);
 
@@ -920,6 +943,16 @@ namespace Camsync
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_make_token(byte[] @keys, Grant* @grant, byte* @token);
         [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_direct_open(IntPtr @client, DirectRules* @rules, IntPtr* @direct);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern void camsync_direct_close(IntPtr @direct);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_direct_set_rules(IntPtr @direct, DirectRules* @rules);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_direct_update(IntPtr @direct);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern double camsync_direct_yielding(IntPtr @direct);
+        [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_create(float* @xyz, uint @vertex_count, uint* @indices, uint @triangle_count, IntPtr* @level);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_read(void* @data, ulong @size, IntPtr* @level);
@@ -931,6 +964,8 @@ namespace Camsync
         public static extern double camsync_level_cast(void* @level, double* @from, double* @to, double @radius);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_contains(IntPtr @level, double* @point);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern double camsync_cast(IntPtr @client, double* @from, double* @to, double @radius);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_mesh(IntPtr @level, float** @xyz, uint* @vertex_count, uint** @indices, uint* @triangle_count);
     }

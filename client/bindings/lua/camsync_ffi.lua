@@ -341,6 +341,22 @@ typedef struct camsync_grant {
 } camsync_grant;
 int32_t camsync_make_key(char *key);
 int32_t camsync_make_token(const char *keys, const camsync_grant *grant, char *token);
+typedef struct camsync_direct camsync_direct;
+typedef struct camsync_direct_rules {
+    uint32_t size;
+    uint32_t flags;
+    double min_shot;
+    double look_ahead;
+    double yield;
+    uint64_t ball;
+} camsync_direct_rules;
+int32_t camsync_direct_open(camsync_client *client, const camsync_direct_rules *rules,
+        camsync_direct **direct);
+void camsync_direct_close(camsync_direct *direct);
+int32_t camsync_direct_set_rules(camsync_direct *direct,
+        const camsync_direct_rules *rules);
+int32_t camsync_direct_update(camsync_direct *direct);
+double camsync_direct_yielding(const camsync_direct *direct);
 typedef struct camsync_level camsync_level;
 int32_t camsync_level_create(const float *xyz, uint32_t vertex_count,
         const uint32_t *indices, uint32_t triangle_count,
@@ -351,6 +367,8 @@ void camsync_level_close(camsync_level *level);
 double camsync_level_cast(void *level, const double *from, const double *to,
         double radius);
 int32_t camsync_level_contains(const camsync_level *level, const double *point);
+double camsync_cast(camsync_client *client, const double *from, const double *to,
+        double radius);
 int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
         uint32_t *vertex_count, const uint32_t **indices,
         uint32_t *triangle_count);
@@ -568,6 +586,14 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field flags number
 ---@field reserved number
 
+---@class camsync_direct_rules: ffi.cdata*
+---@field size number
+---@field flags number
+---@field min_shot number
+---@field look_ahead number
+---@field yield number
+---@field ball any
+
 return {
     constants = {
         NAME_SIZE = 64,
@@ -760,6 +786,9 @@ return {
         RECORD_SNAPSHOT = 2,
         GRANT_ALL_ROOMS = 1,
         GRANT_FEED = 2,
+        DIRECT_ROOM_CAMERAS = 1,
+        DIRECT_BALL = 2,
+        DIRECT_REPLAYS = 4,
         LEVEL_TRIANGLES_MAX = 4000000,
         LEVEL_VERTICES_MAX = 12000000,
         LEVEL_FILE_MAX = 1073741824,

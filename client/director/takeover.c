@@ -1,0 +1,47 @@
+#include "client/director/takeover.h"
+
+#include "proto/crc.h"
+#include "proto/params.h"
+
+#include <string.h>
+
+static uint32_t checksum_of_settings(camsync_client *client, const char *camera) {
+    uint32_t sum = 0;
+    for (int32_t id = 1; id < CS_PARAM_END; id++) {
+        union {
+            double numbers[CS_GROUP_MAX];
+            uint64_t players[CS_GROUP_MAX];
+            char text[CAMSYNC_NAME_SIZE];
+        } value = {0};
+        cs_type type = cs_param_by_id(id)->type;
+        if (type == CS_TYPE_PLAYER || type == CS_TYPE_GROUP)
+            camsync_get_players(client, camera, id, value.players, CS_GROUP_MAX);
+        else if (type == CS_TYPE_NAME)
+            camsync_get_text(client, camera, id, value.text);
+        else if (type == CS_TYPE_LIST)
+            camsync_get_numbers(client, camera, id, value.numbers, CS_GROUP_MAX);
+        else
+            camsync_get(client, camera, id, value.numbers);
+        sum = 31 * sum + cs_crc32c((cs_bytes){(const uint8_t *)&value, sizeof value});
+    }
+    return sum;
+}
+
+bool cs_takeover_check(cs_takeover *takeover, camsync_client *client) {
+    camsync_camera_info info = {.size = sizeof info};
+    if (camsync_camera_named(client, NULL, &info) != CAMSYNC_OK) {
+        takeover->program[0] = '\0';
+        return false;
+    }
+    uint32_t settings = checksum_of_settings(client, info.name);
+    bool acted = settings != takeover->settings;
+    if (strcmp(info.name, takeover->program) != 0) {
+        bool expected = strcmp(info.name, takeover->expected) == 0;
+        acted = takeover->program[0] && !expected;
+        if (expected)
+            takeover->expected[0] = '\0';
+    }
+    cs_name_copy(takeover->program, info.name);
+    takeover->settings = settings;
+    return acted || info.flags & CAMSYNC_CAMERA_HELD;
+}

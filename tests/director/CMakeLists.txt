@@ -1,0 +1,1 @@
+camsync_tests(camsync_static)
