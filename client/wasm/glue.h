@@ -1,70 +1,87 @@
-/* What the console calls beside camsync.h. tools/wasm_abi.py reads this file to give TypeScript its
- * constants, signatures and struct layouts. An error's cause is in camsync_last_error(NULL). */
+/* What the npm package calls: the public headers, and this folder's few functions for what
+ * JavaScript cannot do through them. tools/wasm_abi.py reads this file for the constants,
+ * signatures and layouts. An error's cause is in camsync_last_error(NULL). */
 #ifndef CS_WASM_GLUE_H
 #define CS_WASM_GLUE_H
 
-#include "client/formats/motion.h"
 #include "client/include/camsync.h"
-#include "proto/record.h"
+#include "client/include/camsync_level.h"
 
-CAMSYNC_API void *cs_wasm_allocate(uint32_t bytes);
-CAMSYNC_API void cs_wasm_free(void *memory);
+/* memory.c */
+void *cs_wasm_allocate(uint32_t bytes);
+void cs_wasm_free(void *memory);
 
-/* socket.c. A live client over the page's WebSocket, of which there is one at a time; or NULL. */
-CAMSYNC_API camsync_client *cs_wasm_join(const char *server, const char *room, const char *token,
-                                         const char *name);
+/* Bytes for the caller to free with cs_wasm_free. */
+typedef struct cs_wasm_bytes {
+    void *data;
+    uint32_t length;
+} cs_wasm_bytes;
 
-/* table.c */
-typedef struct cs_wasm_param {
-    int32_t id, type, eased;
-    const char *name, *unit, *group, *help;
-    double min, max, initial, fader_min, fader_max;
-} cs_wasm_param;
+/* walls.c: what to give camsync_set_walls. The game's function takes the client as its `user`. */
+camsync_cast_fn cs_wasm_game_cast(void);
+camsync_cast_fn cs_wasm_level_cast(void);
 
-/* In the order shown to people. CS_E_NOT_FOUND past the last. */
-CAMSYNC_API int32_t cs_wasm_param_at(uint32_t index, cs_wasm_param *info);
-/* Each is empty past the last. */
-CAMSYNC_API const char *cs_wasm_choice(int32_t param, uint32_t index);
-CAMSYNC_API const char *cs_wasm_ease(uint32_t index);
-CAMSYNC_API const char *cs_wasm_role(uint32_t index);
+/* socket.c: what socket.ts has waiting. */
+enum {
+    CAMSYNC_SOCKET_IDLE,
+    CAMSYNC_SOCKET_CONNECTED,
+    CAMSYNC_SOCKET_MESSAGE,
+    CAMSYNC_SOCKET_CLOSED
+};
 
-/* tape.c: the page's copy of the room's log. */
-typedef struct cs_wasm_cue {
-    int32_t kind;
-    uint64_t rev, id;
+/* log.c: logs and cue sheets. */
+typedef struct cs_wasm_log_entry {
+    uint32_t kind;
+    uint64_t rev;
+    uint64_t id; /* of a roster entry's player, or the revision that a cancel withdraws */
     double time;
     char name[CAMSYNC_NAME_SIZE];
-} cs_wasm_cue;
+} cs_wasm_log_entry;
 
-/* Takes over `bytes`, from cs_wasm_allocate. An open replay reads on into a longer copy. */
-CAMSYNC_API int32_t cs_wasm_tape_load(void *bytes, uint32_t size);
-/* 1 and the next record since the load, 0 at the end, or an error. */
-CAMSYNC_API int32_t cs_wasm_tape_next(cs_wasm_cue *cue);
-CAMSYNC_API camsync_client *cs_wasm_tape_replay(void);
+/* Gives an array of entries, one for each record. */
+int32_t cs_wasm_list_log(const void *log, uint32_t size, cs_wasm_bytes *entries);
+/* The name of a kind of record: "set", "take" and so on; empty if it is unknown. */
+const char *cs_wasm_kind_name(uint32_t kind);
+/* Makes a sheet into a log. It may name the cameras and players that the sheet `base` makes. */
+int32_t cs_wasm_compile_cues(const void *text, uint32_t size, const char *base, cs_wasm_bytes *log);
+/* Schedules a sheet's cues in the client's room, with the sheet's time 0 as now. */
+int32_t cs_wasm_submit_cues(camsync_client *client, const void *text, uint32_t size,
+                            const char *base);
 
 /* queue.c: the changes that have been stored and have yet to take effect. */
 typedef struct cs_wasm_change {
-    int32_t kind;
+    uint32_t kind;
     uint64_t rev, mask;
     double stored, time, blend;
     char name[CAMSYNC_NAME_SIZE];
 } cs_wasm_change;
 
-/* Soonest first. CS_E_NOT_FOUND past the last. */
-CAMSYNC_API int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index,
-                                     cs_wasm_change *change);
+int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index, cs_wasm_change *change);
 
-/* motion.c. Those that make a motion give NULL on failure. */
-CAMSYNC_API cs_motion *cs_wasm_motion_from_bvh(const void *text, uint32_t size);
-CAMSYNC_API cs_motion *cs_wasm_motion_create(void);
-CAMSYNC_API void cs_wasm_motion_destroy(cs_motion *motion);
-/* What a sample leaves out is NaN, or a `bone_mask` of 0. */
-CAMSYNC_API int32_t cs_wasm_motion_add(cs_motion *motion, const camsync_player *sample,
-                                       int32_t gone, uint32_t line);
-CAMSYNC_API int32_t cs_wasm_motion_seal(cs_motion *motion);
-CAMSYNC_API double cs_wasm_motion_end(const cs_motion *motion);
+/* motion.c: a track or a BVH clip, as one motion for each of its players. */
+typedef struct cs_track cs_wasm_motions;
+
+typedef struct cs_wasm_motion_options {
+    const char *name; /* of the file, for warnings, and to tell a clip by */
+    uint64_t player;  /* whom a clip plays */
+    int32_t axes;     /* CAMSYNC_AXES_, of a track */
+    int32_t loop;
+} cs_wasm_motion_options;
+
+enum { CAMSYNC_PLAYBACK_SIZE = 64 };
+
+int32_t cs_wasm_motions_read(const void *text, uint32_t size, const cs_wasm_motion_options *options,
+                             cs_wasm_motions **motions, cs_wasm_bytes *warnings);
+void cs_wasm_motions_close(cs_wasm_motions *motions);
+double cs_wasm_motions_end(const cs_wasm_motions *motions);
+/* CAMSYNC_E_NOT_FOUND past the last. */
+int32_t cs_wasm_motion_id(const cs_wasm_motions *motions, uint32_t index, uint64_t *id);
+/* Gives the client the samples that it needs to show `game_time`. `playback` is
+ * CAMSYNC_PLAYBACK_SIZE bytes, at first zero, that say how far this client has got. */
+int32_t cs_wasm_motion_put(const cs_wasm_motions *motions, uint32_t index, void *playback,
+                           camsync_client *client, double game_time);
 /* 1 and the player, or 0 while it is absent. */
-CAMSYNC_API int32_t cs_wasm_motion_at(const cs_motion *motion, double previous, double time,
-                                      camsync_player *player);
+int32_t cs_wasm_motion_at(const cs_wasm_motions *motions, uint32_t index, double game_time,
+                          camsync_player_ex *player);
 
 #endif

@@ -11,7 +11,7 @@ int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index, cs_wasm_c
     int result = cs_record_decode((cs_bytes){waiting->data, waiting->size}, &record, NULL);
     if (result)
         return result;
-    *change = (cs_wasm_change){.kind = (int32_t)record.kind,
+    *change = (cs_wasm_change){.kind = record.kind,
                                .rev = record.rev,
                                .mask = record.mask,
                                .stored = (double)record.commit_us / CS_SECOND,

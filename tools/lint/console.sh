@@ -1,4 +1,4 @@
 # shellcheck shell=bash
-# The console: types, ESLint and formatting. Building it makes library/abi.ts, which they need.
+# The npm package and the console: types, ESLint and formatting. They need what the build generates.
 "$ROOT/tools/console.sh"
-(cd "$ROOT/server/console" && npm run --silent lint)
+(cd "$ROOT" && npm run --silent lint)

@@ -4,7 +4,7 @@ import ts from 'typescript-eslint';
 const MARKUP = ['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'setHTMLUnsafe'];
 
 export default [
-  { ignores: ['library/abi.ts'] },
+  { ignores: ['client/web/src/abi.ts', 'client/web/dist'] },
   js.configs.recommended,
   ...ts.configs.strictTypeChecked.map((config) => ({ ...config, files: ['**/*.ts'] })),
   {

@@ -1,10 +1,11 @@
 // Draws every picture with one WebGL context, side by side, and copies each to its own canvas.
+import { applyPose, type Client, type Player, type Pose } from 'camsync';
 import * as THREE from 'three';
-import { CAMSYNC_POSE_READY } from '../library/abi';
-import type { Client, Player, Pose } from '../library/client';
 import { Figures } from './figures';
+import { NameTags } from './names';
 import { Rails } from './rails';
-import { buildSet } from './set';
+import { buildLights, buildStudio } from './studio';
+import { SKY, Walls } from './walls';
 
 const WIDEST_PIXELS = 1920;
 /** Drawing that takes longer is followed by as long a rest, which keeps the controls quick. */
@@ -13,6 +14,8 @@ const SLOW_MS = 60;
 export interface Picture {
   canvas: HTMLCanvasElement;
   pose: Pose;
+  /** False leaves out the players' names. */
+  names?: boolean;
 }
 
 interface Slot extends Picture {
@@ -42,7 +45,10 @@ function fit({ canvas, pose }: Picture): void {
 }
 
 export class Painter {
-  private readonly scene = buildSet();
+  private readonly studio = buildStudio();
+  private readonly scene = new THREE.Scene().add(this.studio, ...buildLights());
+  private readonly walls = new Walls(this.scene);
+  private readonly names = new NameTags();
   private readonly figures = new Figures(this.scene);
   private readonly rails = new Rails(this.scene);
   private readonly lens = new THREE.PerspectiveCamera(60, 1, 0.1, 20000);
@@ -74,12 +80,17 @@ export class Painter {
     return now >= this.restUntil;
   }
 
-  layRails(client: Client): void {
+  /** Takes in what changes seldom: the room's rails and level, and the players' names. */
+  sync(client: Client, roster: ReadonlyMap<bigint, string>): void {
     this.rails.update(client);
+    this.walls.update(undefined);
+    this.studio.visible = !this.walls.level;
+    this.names.roster = roster;
   }
 
   paint(players: Player[], pictures: Picture[]): void {
     const since = performance.now();
+    if (!pictures.length) return;
     pictures.forEach(fit);
     const { slots, width, height } = pack(pictures);
     const sheet = this.renderer.domElement;
@@ -89,24 +100,36 @@ export class Painter {
     const gl = this.renderer.getContext() as WebGL2RenderingContext;
     const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     this.drawing = fence ? { fence, since } : undefined;
-    for (const { canvas, x, y } of slots) {
-      const top = sheet.height - y - canvas.height;
-      canvas
-        .getContext('2d', { alpha: false })
-        ?.drawImage(sheet, x, top, canvas.width, canvas.height, 0, 0, canvas.width, canvas.height);
-    }
+    for (const slot of slots) this.copy(slot, players);
+  }
+
+  private aim(pose: Pose): THREE.PerspectiveCamera {
+    applyPose(this.lens, pose);
+    this.lens.updateMatrixWorld();
+    return this.lens;
   }
 
   private render({ canvas, pose, x, y }: Slot): void {
-    const { renderer, lens } = this;
+    const { renderer } = this;
     renderer.setViewport(x, y, canvas.width, canvas.height);
     renderer.setScissor(x, y, canvas.width, canvas.height);
-    lens.position.fromArray(pose.position);
-    lens.quaternion.fromArray(pose.rotation);
-    lens.fov = pose.fov;
-    lens.aspect = pose.aspect;
-    lens.updateProjectionMatrix();
-    if (pose.flags & CAMSYNC_POSE_READY) renderer.render(this.scene, lens);
-    else renderer.clear();
+    renderer.setClearColor(pose.ready ? SKY : 0);
+    if (!pose.ready) {
+      renderer.clear();
+      return;
+    }
+    this.figures.select(this.aim(pose), canvas.height, pose.hide, this.studio.visible);
+    renderer.render(this.scene, this.lens);
+  }
+
+  private copy({ canvas, pose, names = true, x, y }: Slot, players: Player[]): void {
+    const sheet = this.renderer.domElement;
+    const { width, height } = canvas;
+    const context = canvas.getContext('2d', { alpha: false });
+    if (!context) return;
+    context.drawImage(sheet, x, sheet.height - y - height, width, height, 0, 0, width, height);
+    if (!names || !pose.ready) return;
+    const others = players.filter(({ id }) => id !== pose.hide);
+    this.names.draw(context, this.aim(pose), others, this.walls.level);
   }
 }

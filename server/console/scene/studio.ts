@@ -62,7 +62,8 @@ function light(colour: number, intensity: number, from: THREE.Vector3): THREE.Di
   return made;
 }
 
-export function buildSet(): THREE.Scene {
+/** The floor and the backdrop, for a room with no level. */
+export function buildStudio(): THREE.Object3D {
   const material = new THREE.ShaderMaterial({
     vertexShader: VERTEX,
     fragmentShader: FRAGMENT,
@@ -72,10 +73,13 @@ export function buildSet(): THREE.Scene {
   const surround = new THREE.Mesh(new THREE.PlaneGeometry(2, 2), material);
   surround.frustumCulled = false;
   surround.renderOrder = -1;
-  return new THREE.Scene().add(
-    surround,
+  return surround;
+}
+
+export function buildLights(): THREE.Light[] {
+  return [
     new THREE.HemisphereLight(0xbfd2ff, 0x303848, 1.15),
     light(0xfff0dc, 2.3, TO_KEY_LIGHT),
     light(0x8fb8ff, 1.5, new THREE.Vector3(-0.7, 0.35, -0.8)),
-  );
+  ];
 }

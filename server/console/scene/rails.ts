@@ -1,6 +1,6 @@
 // The room's rails, drawn as the library runs them.
+import type { Client, RailInfo } from 'camsync';
 import * as THREE from 'three';
-import type { Client, Rail } from '../library/client';
 
 const POINTS_MAX = 400;
 /** A rail is drawn this far under the lens that rides it, so that it does not fill that picture. */
@@ -26,7 +26,7 @@ export class Rails {
   }
 }
 
-function tube(client: Client, rail: Rail): THREE.BufferGeometry {
+function tube(client: Client, rail: RailInfo): THREE.BufferGeometry {
   const count = Math.min(Math.ceil(rail.length * 3) + 2, POINTS_MAX);
   const points = Array.from(
     { length: count + 1 },

@@ -1,0 +1,404 @@
+// A client of one room: live, replaying a log, or local. Each frame: put the players, update, solve.
+//
+// Lengths are in metres, angles in degrees and times in seconds. A call that the library refuses
+// throws a CamsyncError. A change returns its ticket, by which an event later says whether the
+// daemon stored it.
+import { CAMSYNC_NAME_SIZE, type Choice, FAMILIES, type Given, type Structs, type Values, type Vec3 } from './abi.js';
+import { CamsyncError } from './error.js';
+import { Level } from './level.js';
+import { namesSheet } from './log.js';
+import { decodeText, fromChoice } from './memory.js';
+import {
+  type Id,
+  parameter,
+  parameters,
+  type ParamName,
+  type ParamValues,
+  readValue,
+  type Role,
+  stageValue,
+} from './parameters.js';
+import type { Pose } from './pose.js';
+import { c, type CastFunction, casts, check, fileBytes, filled, list, memory, opened, whileOpen } from './runtime.js';
+import { socketUrl } from './socket.js';
+
+export type Player = Structs['camsync_player_ex'];
+export type PlayerSample = Given<'camsync_player_ex'> & { id: Id };
+export type Status = Structs['camsync_status'];
+export type RoomEvent = Structs['camsync_event'];
+export type CameraInfo = Structs['camsync_camera_info'];
+export type RailInfo = Structs['camsync_rail_info'];
+export type RoomInfo = Structs['camsync_room_info'];
+export type Blend = Given<'camsync_blend'>;
+export type Hand = Given<'camsync_hand_ex'>;
+export type Step = Omit<Given<'camsync_step'>, 'dt'>;
+export type ScheduledChange = Omit<Structs['cs_wasm_change'], 'mask' | 'kind'> & { kind: string; params: ParamName[] };
+export type Ticket = bigint;
+
+export interface Peer {
+  name: string;
+  role: Role;
+}
+
+export interface ClientOptions extends Omit<Given<'camsync_config'>, 'server' | 'noDelay' | `log${string}`> {
+  /** The daemon's `--http` address, as HOST:PORT or a URL. With neither this nor `log`, the room is local. */
+  server?: string;
+  /** A .camlog to replay. */
+  log?: Uint8Array;
+}
+
+const POLL_MS = 5;
+const TIMEOUT_SECONDS = 10;
+
+export class Client {
+  private pointer: number;
+  /** Copies in the wasm's memory that the client reads for as long as it is open. */
+  private readonly kept: number[] = [];
+  private readonly listeners = new Set<(event: RoomEvent) => void>();
+  private walls: Level | undefined;
+  private updatedAt = performance.now();
+  /** @internal What must be closed before the client is. */
+  readonly dependents = new Set<{ close(): void }>();
+
+  /** Returns at once. A live client connects, and reconnects, as it is updated. */
+  constructor({ server, log, ...options }: ClientOptions = {}) {
+    const config = {
+      ...options,
+      server: server === undefined ? undefined : socketUrl(server),
+      noDelay: options.delay === 0,
+      logData: log && this.keep(log),
+      logSize: log?.length,
+    };
+    try {
+      this.pointer = opened((out) => c.camsync_open(config, out));
+    } catch (error) {
+      this.freeKept();
+      throw error;
+    }
+  }
+
+  /** A live client that has joined its room. Rejects if the daemon refuses it, or is out of reach. */
+  static async connect(options: ClientOptions & { server: string }, timeout = TIMEOUT_SECONDS): Promise<Client> {
+    const client = new Client(options);
+    try {
+      await client.updateUntil(({ state }) => state === 'live', timeout);
+      return client;
+    } catch (error) {
+      client.close();
+      throw error;
+    }
+  }
+
+  private keep(bytes: Uint8Array): number {
+    const at = memory.keep(bytes);
+    this.kept.push(at);
+    return at;
+  }
+
+  private freeKept(): void {
+    for (const at of this.kept.splice(0)) memory.free(at);
+  }
+
+  /** @internal */
+  get handle(): number {
+    return whileOpen(this.pointer, 'client');
+  }
+
+  private check(result: number): number {
+    return check(result, this.handle);
+  }
+
+  private ticket(result: number): Ticket {
+    this.check(result);
+    return this.lastTicket();
+  }
+
+  /** Changes that the daemon has not acknowledged may be lost: `await flush()` first. */
+  close(): void {
+    for (const dependent of this.dependents) dependent.close();
+    c.camsync_close(this.pointer);
+    this.forgetWalls();
+    this.pointer = 0;
+    this.freeKept();
+  }
+
+  /** The token for the next connection, to replace one that will expire. */
+  setToken(token: string): void {
+    this.check(c.camsync_set_token(this.handle, token));
+  }
+
+  // Each frame
+
+  /** A player stays until it is removed. With `time`, on the game's clock, it is a timed sample. */
+  putPlayer(player: PlayerSample): void {
+    this.check(c.camsync_put_player_ex(this.handle, player));
+  }
+
+  removePlayer(id: Id): void {
+    this.check(c.camsync_remove_player(this.handle, id));
+  }
+
+  /** The walls that cameras avoid, or null for none. */
+  setWalls(walls: CastFunction | Level | null): void {
+    const { handle } = this;
+    if (walls instanceof Level) this.check(c.camsync_set_walls(handle, c.cs_wasm_level_cast(), walls.handle));
+    else this.check(c.camsync_set_walls(handle, walls ? c.cs_wasm_game_cast() : 0, handle));
+    this.forgetWalls();
+    if (walls instanceof Level) (this.walls = walls).users.add(this);
+    else if (walls) casts.set(handle, walls);
+  }
+
+  private forgetWalls(): void {
+    casts.delete(this.pointer);
+    this.walls?.users.delete(this);
+    this.walls = undefined;
+  }
+
+  /** Talks to the daemon, moves on by `seconds`, and follows the players. Returns what happened. */
+  update(seconds: number, step: Step = {}): RoomEvent[] {
+    this.updatedAt = performance.now();
+    this.check(c.camsync_update_step(this.handle, { ...step, dt: seconds }));
+    const events = list(() => filled<RoomEvent>((event) => c.camsync_poll(this.handle, event), 1));
+    for (const event of events) for (const listener of [...this.listeners]) listener(event);
+    return events;
+  }
+
+  /** The pose of `camera`, or of the program for null. With no such camera it is not `ready`. */
+  solve(camera: string | null = null, aspect = 16 / 9): Pose {
+    const pose = {};
+    const result = c.camsync_solve_ex(this.handle, camera, aspect, pose);
+    if (result !== FAMILIES.E.notReady) this.check(result);
+    return pose as Pose;
+  }
+
+  // Events and waiting
+
+  /** Calls `listener` from `update`, for each event of that type. Returns what stops it. */
+  on(type: RoomEvent['type'], listener: (event: RoomEvent) => void): () => void {
+    const filter = (event: RoomEvent): void => void (event.type === type && listener(event));
+    this.listeners.add(filter);
+    return () => void this.listeners.delete(filter);
+  }
+
+  status(): Status {
+    return filled((status) => this.check(c.camsync_get_status(this.handle, status))) as Status;
+  }
+
+  /** For a script with no frame loop: waits until every change is stored. Rejects if one is refused. */
+  async flush(timeout = TIMEOUT_SECONDS): Promise<void> {
+    const refusals: RoomEvent[] = [];
+    const stop = this.on('refused', (event) => refusals.push(event));
+    await this.updateUntil(({ unsent }) => !unsent, timeout).finally(stop);
+    if (refusals[0]) throw new CamsyncError(refusals[0].text, refusals[0].code);
+  }
+
+  private async updateUntil(done: (status: Status) => boolean, timeout: number): Promise<void> {
+    for (const end = performance.now() + 1000 * timeout; ; await new Promise((wake) => setTimeout(wake, POLL_MS))) {
+      const events = this.update((performance.now() - this.updatedAt) / 1000);
+      const status = this.status();
+      if (done(status)) return;
+      const refusal = status.state === 'refused' && events.find(({ type }) => type === 'disconnected');
+      if (refusal) throw new CamsyncError(refusal.text, refusal.code);
+      if (performance.now() > end)
+        throw new CamsyncError(status.reason || `the daemon did not answer within ${timeout} s`, 'network');
+    }
+  }
+
+  // Changing the room
+
+  /** Checks the values, and keeps them for `commit` or `drag`. A bad one discards all that is staged. */
+  stage(camera: string, values: ParamValues): void {
+    try {
+      for (const [name, value] of Object.entries<unknown>(values))
+        if (value !== undefined) this.check(stageValue(this.handle, camera, parameter(name), value));
+    } catch (error) {
+      this.discard();
+      throw error;
+    }
+  }
+
+  /** Stages every parameter of the camera `from`. */
+  copy(camera: string, from: string): void {
+    this.check(c.camsync_copy(this.handle, camera, from));
+  }
+
+  discard(): void {
+    c.camsync_discard(this.handle);
+  }
+
+  /** Sends what is staged, making cameras that do not exist. This client sees it at once. */
+  commit(blend: Blend = {}): Ticket {
+    return this.ticket(c.camsync_commit(this.handle, blend));
+  }
+
+  /** Stages and commits. */
+  set(camera: string, values: ParamValues, blend: Blend = {}): Ticket {
+    this.stage(camera, values);
+    return this.commit(blend);
+  }
+
+  /** Puts the camera on air. */
+  take(camera: string, blend: Blend = {}): Ticket {
+    return this.ticket(c.camsync_take(this.handle, camera, blend));
+  }
+
+  remove(camera: string): Ticket {
+    return this.ticket(c.camsync_remove(this.handle, camera));
+  }
+
+  mark(name: string): Ticket {
+    return this.ticket(c.camsync_mark(this.handle, name));
+  }
+
+  /** Withdraws a scheduled change. */
+  cancel(rev: Id): Ticket {
+    return this.ticket(c.camsync_cancel(this.handle, rev));
+  }
+
+  reset(): Ticket {
+    return this.ticket(c.camsync_reset(this.handle));
+  }
+
+  /** A rail through 2 to 256 points. */
+  setRail(rail: string, points: readonly Readonly<Vec3>[], { loop = false } = {}): Ticket {
+    const xyz = Float64Array.from(points.flat());
+    if (!points.length || xyz.length !== 3 * points.length)
+      throw new CamsyncError('a rail is a list of 2 or more points, each [x, y, z]');
+    return this.ticket(c.camsync_set_rail(this.handle, rail, xyz, points.length, Number(loop)));
+  }
+
+  removeRail(rail: string): Ticket {
+    return this.ticket(c.camsync_set_rail(this.handle, rail, new Float64Array(), 0, 0));
+  }
+
+  /** Puts a player on the roster; null takes it off. */
+  namePlayer(id: Id, name: string | null): Ticket {
+    return this.ticket(c.camsync_name_player(this.handle, id, name));
+  }
+
+  /** Schedules a cue sheet, with its time 0 as now. A faulty sheet changes nothing. Returns how many cues. */
+  submitCues(sheet: string | Uint8Array): number {
+    const text = fileBytes(sheet);
+    const cameras = this.cameras().map(({ name }) => name);
+    return check(c.cs_wasm_submit_cues(this.handle, text, text.length, namesSheet(this.roster(), cameras)));
+  }
+
+  /** Queues one encoded request as it is. */
+  submit(record: Uint8Array): Ticket {
+    return this.ticket(c.camsync_submit(this.handle, record, record.length));
+  }
+
+  lastTicket(): Ticket {
+    return c.camsync_last_ticket(this.handle);
+  }
+
+  // Hand-held cameras
+
+  /** Call it each frame while the camera is held: turns the hand's pose into parameters. */
+  grab(camera: string, hand: Hand): void {
+    this.check(c.camsync_grab_ex(this.handle, camera, hand));
+  }
+
+  /** `commit` for a slider or a mouse. Call it each frame, whether or not anything is staged. */
+  drag(camera: string): void {
+    this.check(c.camsync_drag(this.handle, camera));
+  }
+
+  release(camera: string): void {
+    this.check(c.camsync_release(this.handle, camera));
+  }
+
+  /** A director ends someone else's hold. */
+  breakHold(camera: string): void {
+    this.check(c.camsync_break_hold(this.handle, camera));
+  }
+
+  // Reading the room, as of play time. A camera of null is the program.
+
+  cameras(): CameraInfo[] {
+    return list((index) => filled<CameraInfo>((info) => c.camsync_camera_at(this.handle, index, info)));
+  }
+
+  camera(name: string | null): CameraInfo | undefined {
+    return filled((info) => c.camsync_camera_named(this.handle, name, info));
+  }
+
+  /** The value last set, which a blend may not have reached. */
+  get<Name extends ParamName>(camera: string | null, name: Name): Values[Name] {
+    return readValue(this.handle, camera, parameter(name), false) as Values[Name];
+  }
+
+  /** The value on the timeline now, with blends, spin and rail travel. */
+  current<Name extends ParamName>(camera: string | null, name: Name): Values[Name] {
+    return readValue(this.handle, camera, parameter(name), true) as Values[Name];
+  }
+
+  rails(): RailInfo[] {
+    return list((index) => filled<RailInfo>((info) => c.camsync_rail_at(this.handle, index, info)));
+  }
+
+  railPosition(rail: string, metres: number): Vec3 {
+    const xyz = new Float64Array(3);
+    this.check(c.camsync_rail_position(this.handle, rail, metres, xyz));
+    return [...xyz] as Vec3;
+  }
+
+  roster(): Map<bigint, string> {
+    const id = new BigUint64Array(1);
+    const name = new Uint8Array(CAMSYNC_NAME_SIZE);
+    const entry = (index: number): [bigint, string] | undefined =>
+      c.camsync_roster_at(this.handle, index, id, name) < 0 ? undefined : [id[0] ?? 0n, decodeText(name)];
+    return new Map(list(entry));
+  }
+
+  /** The changes that are stored and have yet to take effect, soonest first. */
+  scheduled(): ScheduledChange[] {
+    const changes = list((index) =>
+      filled<Structs['cs_wasm_change']>((change) => c.cs_wasm_queue_at(this.handle, index, change)),
+    );
+    return changes.map(({ mask, ...change }) => ({
+      ...change,
+      kind: c.cs_wasm_kind_name(change.kind),
+      params: parameters().flatMap(({ id, name }) => ((mask >> BigInt(id)) & 1n ? [name] : [])),
+    }));
+  }
+
+  /** Who is connected, with the option `peers`. */
+  peers(): Peer[] {
+    const role = new Int32Array(1);
+    const name = new Uint8Array(CAMSYNC_NAME_SIZE);
+    return list((index) =>
+      c.camsync_peer_at(this.handle, index, role, name) < 0
+        ? undefined
+        : { name: decodeText(name), role: fromChoice('ROLE', role[0] ?? 0) as Role },
+    );
+  }
+
+  /** The daemon's rooms, with the option `rooms`. */
+  rooms(): RoomInfo[] {
+    return list((index) => filled<RoomInfo>((info) => c.camsync_room_at(this.handle, index, info)));
+  }
+
+  /** With the option `records`: the encoded snapshots and changes received since the last call. */
+  records(): { kind: Choice<'RECORD'>; data: Uint8Array }[] {
+    const at = new Uint32Array(1);
+    const size = new Uint32Array(1);
+    return list(() => {
+      const kind = this.check(c.camsync_next_record(this.handle, at, size));
+      if (!kind) return undefined;
+      return { kind: fromChoice('RECORD', kind) as Choice<'RECORD'>, data: memory.bytes(at[0] ?? 0, size[0]).slice() };
+    });
+  }
+
+  // Replaying a log
+
+  /** Following starts afresh. */
+  seek(time: number): void {
+    this.check(c.camsync_seek(this.handle, time));
+  }
+
+  /** Room seconds for each second of `update`: 1 plays, and 0 pauses. */
+  setSpeed(speed: number): void {
+    this.check(c.camsync_set_speed(this.handle, speed));
+  }
+}
