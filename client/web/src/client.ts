@@ -175,7 +175,9 @@ export class Client {
 
   /** Calls `listener` from `update`, for each event of that type. Returns what stops it. */
   on(type: RoomEvent['type'], listener: (event: RoomEvent) => void): () => void {
-    const filter = (event: RoomEvent): void => void (event.type === type && listener(event));
+    const filter = (event: RoomEvent): void => {
+      if (event.type === type) listener(event);
+    };
     this.listeners.add(filter);
     return () => void this.listeners.delete(filter);
   }

@@ -25,7 +25,7 @@ function notLoaded(): never {
 /** @internal */
 export let c = new Proxy({}, { get: notLoaded }) as Functions;
 /** @internal */
-export let memory = new Proxy({}, { get: notLoaded }) as Memory;
+export let memory = new Proxy(Memory.prototype, { get: notLoaded });
 /** @internal The games' walls, by the handles of their clients. */
 export const casts = new Map<number, CastFunction>();
 
@@ -139,7 +139,7 @@ export function opened(open: (handle: Uint32Array) => number, client = 0): numbe
 }
 
 /** @internal The struct that `fill` writes, or undefined if it gives less than `least`. */
-export function filled<Struct>(fill: (struct: object) => number, least = 0): Struct | undefined {
+export function filled<Struct>(fill: (struct: Partial<Struct>) => number, least = 0): Struct | undefined {
   const struct = {};
   return fill(struct) >= least ? (struct as Struct) : undefined;
 }

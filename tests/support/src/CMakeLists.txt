@@ -38,3 +38,7 @@ endif()
 # tests/install builds this one for Windows.
 add_executable(game_platform_probe EXCLUDE_FROM_ALL platform_probe.c)
 target_link_libraries(game_platform_probe PRIVATE camsync_static)
+
+# tests/install builds this one against the SDK.
+add_executable(game_sdk EXCLUDE_FROM_ALL sdk_game.c)
+target_link_libraries(game_sdk PRIVATE camsync_static)
