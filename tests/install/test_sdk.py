@@ -44,6 +44,10 @@ def link_game(folder, *sources):
     return folder / "game"
 
 
+def fov_of(daemon, token):
+    return daemon.get("--token", token)["cameras"]["main"]["fov"]
+
+
 def check_writes_and_reconnects(start_daemon, folder, *game, env=None):
     key = make_key(folder / "key")
     daemon = start_daemon("--key", key)
@@ -53,14 +57,14 @@ def check_writes_and_reconnects(start_daemon, folder, *game, env=None):
                           env={**ENV, **(env or {})}) as process:
         try:
             assert [process.stdout.readline() for _ in range(2)] == ["connected\n", "stored\n"]
-            assert daemon.get("main", "--token", viewer)["fov"] == 41
+            assert fov_of(daemon, viewer) == 41
             assert daemon.stop() == 0
             daemon.start()
             assert process.stdout.read() == "connected again\nstored\n"
             assert process.wait(30) == 0
         finally:
             process.kill()
-    assert daemon.get("main", "--token", viewer)["fov"] == 42
+    assert fov_of(daemon, viewer) == 42
 
 
 def check_licences(folder):
@@ -134,3 +138,7 @@ def test_a_named_folder_of_sources_must_hold_the_pinned_archives(tmp_path):
     altered = sdk_from(tmp_path, tmp_path)
     assert altered.returncode == 1 and "is not the pinned source of enet" in altered.stderr
     assert not list((tmp_path / "sdk").iterdir())
+
+
+def test_the_sources_keep_to_c_that_visual_cpp_takes():
+    run(ROOT / "run", "portability", "msvc")

@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(camsync_sdk LANGUAGES C)
 get_filename_component(root ../../.. ABSOLUTE)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON) # for tools/check_msvc.py
 
 # Hidden, so that a game's own ENet or libsodium neither calls ours nor is called in its place.
 set(CMAKE_C_VISIBILITY_PRESET hidden)

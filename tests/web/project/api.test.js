@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import * as camsync from 'camsync';
+
+const { Client, Director, Level, Recording } = camsync;
+const near = (got, wanted, within = 1e-6) =>
+  assert.ok(Math.hypot(...wanted.map((each, index) => each - got[index])) < within, `${got} is not ${wanted}`);
+const standing = (id, x = 0) => ({ id, bones: { head: [x, 1.6, 0] } });
+
+assert.throws(() => new Client(), /await init/);
+await camsync.init();
+
+/** A camera 4 m along +Z from player 1's head, looking at it. */
+function facingPlayer(values = {}, options = {}) {
+  const client = new Client(options);
+  client.set('main', { target: 1, mode: 'world', distance: 4, pitch: 0, ...values });
+  client.putPlayer(standing(1));
+  client.update(0);
+  return client;
+}
+
+test('each type of value comes back as it was set', () => {
+  const client = new Client();
+  const values = { fov: 41.5, mode: 'chase', anchor: [1, 2, 3], aim_lock: true, target: 2n ** 64n - 1n };
+  const more = { group: [3n, 1n], weights: [2, 0.5], fallback: null, rail: null };
+  client.set('main', { ...values, ...more });
+  client.update(0);
+  for (const [name, value] of Object.entries({ ...values, ...more })) assert.deepEqual(client.get('main', name), value);
+  client.set('main', { MODE: 'World', anchor: '4,5,6', target: 'none' });
+  assert.deepEqual(
+    ['mode', 'anchor', 'target'].map((name) => client.get('main', name)),
+    ['world', [4, 5, 6], null],
+  );
+});
+
+test('a bad value names its cause, and leaves nothing staged', () => {
+  const client = facingPlayer();
+  assert.throws(() => client.set('main', { yaw: 30, fvo: 40 }), /did you mean "fov"/);
+  assert.throws(() => client.set('main', { yaw: 30, fov: 400 }), { name: 'CamsyncError', code: 'invalid' });
+  assert.throws(() => client.set('main', { target: -1 }), /whole number/);
+  assert.throws(() => client.set('main', { anchor: [1, 2] }), /\[x, y, z\]/);
+  assert.throws(() => client.take('main', { ease: 'bouncy' }), /not one of smooth, linear/);
+  assert.throws(() => client.putPlayer({ id: 1, bones: { tail: [0, 0, 0] } }), /"tail" is not one of head/);
+  assert.throws(() => client.putPlayer({ id: 1, bones: { head: [0, NaN, 0] } }), camsync.CamsyncError);
+  assert.throws(() => client.mark('x'.repeat(200000)), camsync.CamsyncError);
+  assert.throws(() => new Client({ server: 'ftp://127.0.0.1' }), /HOST:PORT/);
+  assert.throws(() => new Client({ log: new Uint8Array(99) }), camsync.CamsyncError);
+  client.set('main', { fov: 30 });
+  assert.equal(client.get('main', 'yaw'), 0);
+});
+
+test('a blend is under way until its time is up, and a listener hears of the take', () => {
+  const client = facingPlayer({ fov: 40 });
+  const heard = [];
+  const stop = client.on('take', ({ name }) => heard.push(name));
+  client.set('main', { fov: 60 }, { seconds: 2, ease: 'linear' });
+  client.set('other', { fov: 20 });
+  client.take('other', { after: 3 });
+  client.update(0);
+  client.update(1);
+  assert.deepEqual([client.current('main', 'fov'), client.get('main', 'fov')], [50, 60]);
+  assert.deepEqual(
+    client.scheduled().map(({ kind, name, time }) => [kind, name, time]),
+    [['take', 'other', 3]],
+  );
+  client.update(2.5);
+  stop();
+  client.take('main');
+  client.update(0.1);
+  assert.deepEqual(heard, ['other']);
+});
+
+test("a game's own walls and a level stop the camera at the same place", () => {
+  const wall = { positions: [-9, -9, 2, 9, -9, 2, 0, 9, 2] };
+  const plane = (from, to, radius) => (to[2] > 2 - radius ? (2 - radius - from[2]) / (to[2] - from[2]) : 1);
+  const places = [plane, Level.fromMesh(wall)].map((walls) => {
+    const client = facingPlayer({ avoid: 0.25 });
+    client.setWalls(walls);
+    client.update(0.1);
+    return client.solve().position;
+  });
+  for (const place of places) near(place, [0, 1.6, 1.75], 0.02);
+});
+
+test('an error in a cast function reaches the caller, and the client goes on', () => {
+  const client = facingPlayer({ avoid: 0.25 });
+  client.setWalls(() => assert.fail('no physics yet'));
+  assert.throws(() => (client.update(0.1), client.solve()), /no physics yet/);
+  client.setWalls(null);
+  client.update(60);
+  near(client.solve().position, [0, 1.6, 4], 1e-3);
+});
+
+test('what is closed says so, and takes nothing else down', () => {
+  const client = facingPlayer({ avoid: 0.25 });
+  const level = Level.read('v -9 -9 2\nv 9 -9 2\nv 0 9 2\nf 1 2 3');
+  const director = new Director(client, 'main');
+  client.setWalls(level);
+  level.close();
+  client.update(60);
+  near(client.solve().position, [0, 1.6, 4], 1e-3);
+  assert.throws(() => level.cast([0, 0, 0], [0, 0, 9]), /closed/);
+  client.close();
+  client.close();
+  assert.throws(() => client.update(0), /closed/);
+  assert.throws(() => director.update(0), /closed/);
+});
+
+test('the director picks the player of the highest priority', () => {
+  const client = facingPlayer();
+  const director = new Director(client, 'main', { pick: 'priority', minShot: 0.5 });
+  client.putPlayer(standing(2, 10));
+  director.setPriority(2, 5);
+  for (let frame = 0; frame < 20; frame++) (client.update(0.1), director.update(0.1));
+  assert.equal(client.get('main', 'target'), 2n);
+});
+
+test('a pose has its matrices, angles and fit', () => {
+  const pose = facingPlayer({ fov: 90 }).solve(null, 2);
+  near(camsync.viewMatrix(pose).subarray(12), [0, -1.6, -4, 1]);
+  const projection = camsync.projectionMatrix(pose, 1, 3);
+  near([projection[0], projection[5], projection[10]], [0.5, 1, -2]);
+  near(camsync.eulerAngles(pose), [0, 0, 0]);
+  near(camsync.inFront(pose, [1, 0, 2]).position, [1, 1.6, 2]);
+  near([camsync.horizontalFov(90, 2)], [(360 * Math.atan(2)) / Math.PI]);
+  near(camsync.fit(pose, [{ position: [0, 0, 0], radius: 1 }]).position, [0, 0, Math.SQRT2], 1e-4);
+});
+
+test('a cue sheet is scheduled whole or not at all, by the names on the roster', () => {
+  const client = facingPlayer();
+  client.namePlayer(7, 'Ada');
+  client.update(10);
+  const first = '{"t":1,"camera":"main","set":{"target":"Ada"}}\r\n';
+  assert.throws(() => client.submitCues(`${first}{"t":2,"take":"nowhere"}`), /line 2: /);
+  assert.equal(client.submitCues(`\ufeff${first}`), 1);
+  client.update(0);
+  assert.deepEqual(
+    client.scheduled().map(({ time, params }) => [time, params]),
+    [[11, ['target']]],
+  );
+  client.update(1.5);
+  assert.equal(client.get('main', 'target'), 7n);
+});
+
+test('a clip that is cut short loads with a warning', () => {
+  const joints = 'ROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\nEnd Site\n{\nOFFSET 0 1 0\n}\n}';
+  const text = `HIERARCHY\n${joints}\nMOTION\nFrames: 3\nFrame Time: 0.5\n0 1 0\n1 1 0\n2 1`;
+  const clip = new Recording(text, { name: 'walk.bvh', player: 4 });
+  assert.deepEqual([clip.players, clip.end], [[4n], 0.5]);
+  assert.ok(clip.warnings.length && clip.warnings.every((each) => each.startsWith('walk.bvh')));
+});
