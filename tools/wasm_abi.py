@@ -31,7 +31,7 @@ ARRAYS = {"double": "Float64Array", "float": "Float32Array", "int32_t": "Int32Ar
           "uint32_t": "Uint32Array", "uint64_t": "BigUint64Array", "char": "Uint8Array",
           "void": "Uint8Array | number"}
 # Flags that say that a field of another name is present.
-PRESENCE = {"timed": "time", "oriented": "orientation"}
+PRESENCE = {"timed": "time", "oriented": "orientation", "aim": "forward"}
 # Families that a field's comment does not name.
 FAMILIES = {("camsync_event", "code"): "E", ("camsync_framing", "fit"): "FIT"}
 VALUE_TYPES = {"VECTOR": "Vec3", "FLAG": "boolean", "PLAYER": "bigint | null", "GROUP": "bigint[]",

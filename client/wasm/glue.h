@@ -31,7 +31,7 @@ enum {
 
 /* log.c: logs and cue sheets. */
 typedef struct cs_wasm_log_entry {
-    uint32_t kind;
+    int32_t kind; /* CAMSYNC_CHANGE_, or 5 for a cancel */
     uint64_t rev;
     uint64_t id; /* of a roster entry's player, or the revision that a cancel withdraws */
     double time;
@@ -40,23 +40,11 @@ typedef struct cs_wasm_log_entry {
 
 /* Gives an array of entries, one for each record. */
 int32_t cs_wasm_list_log(const void *log, uint32_t size, cs_wasm_bytes *entries);
-/* The name of a kind of record: "set", "take" and so on; empty if it is unknown. */
-const char *cs_wasm_kind_name(uint32_t kind);
 /* Makes a sheet into a log. It may name the cameras and players that the sheet `base` makes. */
 int32_t cs_wasm_compile_cues(const void *text, uint32_t size, const char *base, cs_wasm_bytes *log);
 /* Schedules a sheet's cues in the client's room, with the sheet's time 0 as now. */
 int32_t cs_wasm_submit_cues(camsync_client *client, const void *text, uint32_t size,
                             const char *base);
-
-/* queue.c: the changes that have been stored and have yet to take effect. */
-typedef struct cs_wasm_change {
-    uint32_t kind;
-    uint64_t rev, mask;
-    double stored, time, blend;
-    char name[CAMSYNC_NAME_SIZE];
-} cs_wasm_change;
-
-int32_t cs_wasm_queue_at(const camsync_client *client, uint32_t index, cs_wasm_change *change);
 
 /* motion.c: a track or a BVH clip, as one motion for each of its players. */
 typedef struct cs_track cs_wasm_motions;

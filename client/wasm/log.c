@@ -14,7 +14,7 @@ static int list_records(cs_log *log, cs_buffer *entries, cs_error *error) {
             continue;
         if ((status = cs_record_decode(frame.body, &record, error)))
             return status;
-        cs_wasm_log_entry entry = {.kind = record.kind,
+        cs_wasm_log_entry entry = {.kind = (int32_t)record.kind,
                                    .rev = record.rev,
                                    .id = record.id,
                                    .time = (double)record.time_us / CS_SECOND};
@@ -34,11 +34,6 @@ int32_t cs_wasm_list_log(const void *log, uint32_t size, cs_wasm_bytes *entries)
         status = list_records(&opened, &listed, &fault.error);
     cs_log_close(&opened);
     return cs_wasm_give(status, &fault, &listed, entries);
-}
-
-const char *cs_wasm_kind_name(uint32_t kind) {
-    const cs_kind_info *info = cs_kind_by_id(kind);
-    return kind == CS_SET ? "set" : info ? info->key : "";
 }
 
 /* Pushes the whole log into `room`, and applies it up to `time_us`. */

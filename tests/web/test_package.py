@@ -148,6 +148,7 @@ def test_in_a_vite_project_a_three_js_camera_follows_the_room(project, browser, 
             check_against_solve(project, ask("game.solveShow()"))
             assert browser.errors() == []
         finally:
+            browser.driver.get("about:blank")
             server.terminate()
 
 

@@ -25,7 +25,7 @@ portable_macos() {
     ZIG_GLOBAL_CACHE_DIR=$tools/cache build_library macos-arm64 libcamsync.dylib \
         -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCAMSYNC_WERROR=ON \
         -DCMAKE_C_COMPILER="$tools/macos-cc" -DCMAKE_AR="$tools/macos-ar" \
-        -DCMAKE_RANLIB="$tools/macos-ranlib" -DCMAKE_INSTALL_NAME_TOOL=true
+        -DCMAKE_RANLIB="$tools/macos-ranlib"
 }
 
 portable_msvc() {

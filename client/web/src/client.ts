@@ -7,8 +7,9 @@ import { CAMSYNC_NAME_SIZE, type Choice, FAMILIES, type Given, type Structs, typ
 import { CamsyncError } from './error.js';
 import { Level } from './level.js';
 import { namesSheet } from './log.js';
-import { decodeText, fromChoice } from './memory.js';
+import { decodeText, fromChoice, toId } from './memory.js';
 import {
+  type Axes,
   type Id,
   parameter,
   parameters,
@@ -19,6 +20,7 @@ import {
   stageValue,
 } from './parameters.js';
 import type { Pose } from './pose.js';
+import { fromKey, type RailKey, type RailPoint, toKey } from './rail.js';
 import { c, type CastFunction, casts, check, fileBytes, filled, list, memory, opened, whileOpen } from './runtime.js';
 import { socketUrl } from './socket.js';
 
@@ -32,12 +34,22 @@ export type RoomInfo = Structs['camsync_room_info'];
 export type Blend = Given<'camsync_blend'>;
 export type Hand = Given<'camsync_hand_ex'>;
 export type Step = Omit<Given<'camsync_step'>, 'dt'>;
-export type ScheduledChange = Omit<Structs['cs_wasm_change'], 'mask' | 'kind'> & { kind: string; params: ParamName[] };
+export type MarkInfo = Omit<Structs['camsync_mark_info'], 'playerCount'>;
+export type ScheduledChange = Omit<Structs['camsync_change_info'], 'params'> & { params: ParamName[] };
 export type Ticket = bigint;
 
 export interface Peer {
+  /** Tells it from others of the same name. */
+  id: bigint;
   name: string;
   role: Role;
+}
+
+export interface RewindOptions {
+  /** Of the game to show; by default, until `goLive` or until it has caught up. */
+  seconds?: number;
+  /** 1 by default. 0 is a freeze, of `seconds` real seconds. */
+  speed?: number;
 }
 
 export interface ClientOptions extends Omit<Given<'camsync_config'>, 'server' | 'noDelay' | `log${string}`> {
@@ -51,6 +63,7 @@ const POLL_MS = 5;
 const TIMEOUT_SECONDS = 10;
 
 export class Client {
+  readonly axes: Axes;
   private pointer: number;
   /** Copies in the wasm's memory that the client reads for as long as it is open. */
   private readonly kept: number[] = [];
@@ -62,6 +75,7 @@ export class Client {
 
   /** Returns at once. A live client connects, and reconnects, as it is updated. */
   constructor({ server, log, ...options }: ClientOptions = {}) {
+    this.axes = options.axes ?? 'gltf';
     const config = {
       ...options,
       server: server === undefined ? undefined : socketUrl(server),
@@ -248,8 +262,10 @@ export class Client {
     return this.ticket(c.camsync_remove(this.handle, camera));
   }
 
-  mark(name: string): Ticket {
-    return this.ticket(c.camsync_mark(this.handle, name));
+  /** Names this moment, and the players that it is about, the doer first. */
+  mark(name: string, players: readonly Id[] = []): Ticket {
+    if (!players.length) return this.ticket(c.camsync_mark(this.handle, name));
+    return this.ticket(c.camsync_mark_players(this.handle, name, BigUint64Array.from(players, toId), players.length));
   }
 
   /** Withdraws a scheduled change. */
@@ -261,12 +277,11 @@ export class Client {
     return this.ticket(c.camsync_reset(this.handle));
   }
 
-  /** A rail through 2 to 256 points. */
-  setRail(rail: string, points: readonly Readonly<Vec3>[], { loop = false } = {}): Ticket {
-    const xyz = Float64Array.from(points.flat());
-    if (!points.length || xyz.length !== 3 * points.length)
-      throw new CamsyncError('a rail is a list of 2 or more points, each [x, y, z]');
-    return this.ticket(c.camsync_set_rail(this.handle, rail, xyz, points.length, Number(loop)));
+  /** A rail through 2 to 256 points, or up to 120 if any has a key. */
+  setRail(rail: string, points: readonly (Readonly<Vec3> | RailPoint)[], { loop = false } = {}): Ticket {
+    if (!points.length) throw new CamsyncError('a rail has at least 2 points');
+    const keys = points.map((point) => toKey(point, this.axes));
+    return this.ticket(c.camsync_set_rail_keys(this.handle, rail, keys, keys.length, Number(loop)));
   }
 
   removeRail(rail: string): Ticket {
@@ -276,6 +291,19 @@ export class Client {
   /** Puts a player on the roster; null takes it off. */
   namePlayer(id: Id, name: string | null): Ticket {
     return this.ticket(c.camsync_name_player(this.handle, id, name));
+  }
+
+  /** The whole roster. Call it as often as you like: only differences are sent. */
+  setRoster(roster: Iterable<readonly [Id, string]>): void {
+    const entries = [...roster];
+    const ids = BigUint64Array.from(entries, ([id]) => toId(id));
+    const names = entries.map(([, name]) => name);
+    this.check(c.camsync_set_roster(this.handle, ids, names, ids.length));
+  }
+
+  /** From now on, a change not stored within `seconds` is refused as 'expired'. With 0 it waits for ever. */
+  setDeadline(seconds: number): void {
+    this.check(c.camsync_set_deadline(this.handle, seconds));
   }
 
   /** Schedules a cue sheet, with its time 0 as now. A faulty sheet changes nothing. Returns how many cues. */
@@ -292,6 +320,30 @@ export class Client {
 
   lastTicket(): Ticket {
     return c.camsync_last_ticket(this.handle);
+  }
+
+  // The game's clock, and instant replay
+
+  /** For the game server, on every tick: the game's time, and its seconds for each real second. */
+  tieClock(gameTime: number, rate = 1): void {
+    this.check(c.camsync_tie_clock(this.handle, gameTime, rate));
+  }
+
+  /** Shows the game again on every screen: from a game time, or from some seconds before a mark or now. */
+  rewind(from: number | { mark?: string; before?: number }, { seconds = 0, speed = 1 }: RewindOptions = {}): Ticket {
+    if (typeof from === 'number') return this.ticket(c.camsync_rewind(this.handle, from, seconds, speed));
+    return this.ticket(c.camsync_rewind_before(this.handle, from.mark ?? null, from.before ?? 0, seconds, speed));
+  }
+
+  goLive(): Ticket {
+    return this.ticket(c.camsync_go_live(this.handle));
+  }
+
+  /** The game time to draw in a frame whose live time is `gameTime`. They differ in an instant replay. */
+  shownTime(gameTime: number): number {
+    const shown = new Float64Array(1);
+    this.check(c.camsync_shown_time(this.handle, gameTime, shown));
+    return shown[0] ?? gameTime;
   }
 
   // Hand-held cameras
@@ -345,6 +397,17 @@ export class Client {
     return [...xyz] as Vec3;
   }
 
+  /** The points as they were laid. */
+  railPoints(rail: string): RailPoint[] {
+    const keys = list((index) => filled<RailKey>((key) => c.camsync_rail_key_at(this.handle, rail, index, key)));
+    return keys.map((key) => fromKey(key, this.axes));
+  }
+
+  /** The level that cameras avoid. It is the same object for as long as it is the same level. */
+  level(): Level | undefined {
+    return this.walls;
+  }
+
   roster(): Map<bigint, string> {
     const id = new BigUint64Array(1);
     const name = new Uint8Array(CAMSYNC_NAME_SIZE);
@@ -355,14 +418,26 @@ export class Client {
 
   /** The changes that are stored and have yet to take effect, soonest first. */
   scheduled(): ScheduledChange[] {
-    const changes = list((index) =>
-      filled<Structs['cs_wasm_change']>((change) => c.cs_wasm_queue_at(this.handle, index, change)),
-    );
-    return changes.map(({ mask, ...change }) => ({
+    type Info = Structs['camsync_change_info'];
+    return list((index) => filled<Info>((info) => c.camsync_scheduled_at(this.handle, index, info))).map((change) => ({
       ...change,
-      kind: c.cs_wasm_kind_name(change.kind),
-      params: parameters().flatMap(({ id, name }) => ((mask >> BigInt(id)) & 1n ? [name] : [])),
+      params: parameters().flatMap(({ id, name }) => ((change.params >> BigInt(id)) & 1n ? [name] : [])),
     }));
+  }
+
+  /** In order of time. A replay has all of its log's, and a live client those since it joined. */
+  marks(): MarkInfo[] {
+    type Info = Structs['camsync_mark_info'];
+    return list((index) => filled<Info>((info) => c.camsync_mark_at(this.handle, index, info))).map(
+      ({ playerCount, players, ...mark }) => ({ ...mark, players: players.slice(0, playerCount) }),
+    );
+  }
+
+  /** The players that the cameras follow, or soon will: a server keeps them in spectators' snapshots. */
+  neededPlayers(): bigint[] {
+    const ids = new BigUint64Array(this.check(c.camsync_needed_players(this.handle, new BigUint64Array(), 0)));
+    this.check(c.camsync_needed_players(this.handle, ids, ids.length));
+    return [...ids];
   }
 
   /** Who is connected, with the option `peers`. */
@@ -372,7 +447,7 @@ export class Client {
     return list((index) =>
       c.camsync_peer_at(this.handle, index, role, name) < 0
         ? undefined
-        : { name: decodeText(name), role: fromChoice('ROLE', role[0] ?? 0) as Role },
+        : { id: c.camsync_peer_id(this.handle, index), name: decodeText(name), role: fromChoice('ROLE', role[0] ?? 0) as Role },
     );
   }
 
@@ -397,6 +472,11 @@ export class Client {
   /** Following starts afresh. */
   seek(time: number): void {
     this.check(c.camsync_seek(this.handle, time));
+  }
+
+  /** To the next mark of that name, or else to the first. */
+  seekMark(name: string): void {
+    this.check(c.camsync_seek_mark(this.handle, name));
   }
 
   /** Room seconds for each second of `update`: 1 plays, and 0 pauses. */

@@ -3,10 +3,11 @@ import { LAYOUTS, type Structs } from './abi.js';
 import type { Id } from './parameters.js';
 import { c, fileBytes, memory, taken } from './runtime.js';
 
-export type LogEntry = Omit<Structs['cs_wasm_log_entry'], 'kind'> & {
-  /** 'set', 'take', 'mark' and so on; empty for a kind from a later version. */
-  kind: string;
-};
+type Entry = Structs['cs_wasm_log_entry'];
+export type LogEntry = Omit<Entry, 'kind'> & { kind: Entry['kind'] | 'cancel' };
+
+/** A cancel is never scheduled, so the public header has no name for it. */
+const CANCEL = '5';
 
 /** The records of a .camlog, in the order stored. */
 export function listLog(log: Uint8Array): LogEntry[] {
@@ -15,9 +16,9 @@ export function listLog(log: Uint8Array): LogEntry[] {
   return memory.frame(() => {
     const start = memory.pushBytes(bytes);
     return Array.from({ length: bytes.length / layout.size }, (_, index) => {
-      const entry = {} as Structs['cs_wasm_log_entry'];
+      const entry = {} as Entry;
       memory.readStruct(start + index * layout.size, layout, entry);
-      return { ...entry, kind: c.cs_wasm_kind_name(entry.kind) };
+      return { ...entry, kind: String(entry.kind) === CANCEL ? 'cancel' : entry.kind };
     });
   });
 }

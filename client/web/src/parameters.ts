@@ -1,5 +1,5 @@
 // The parameter table, and a parameter's value as JavaScript has it.
-import { CAMSYNC_NAME_SIZE, type Choice, FAMILIES, PARAMETERS, type Values, type Vec3 } from './abi.js';
+import { CAMSYNC_GROUP_SIZE, CAMSYNC_NAME_SIZE, type Choice, FAMILIES, PARAMETERS, type Values } from './abi.js';
 import { CamsyncError } from './error.js';
 import { toId } from './memory.js';
 import { c, check, written } from './runtime.js';
@@ -45,8 +45,6 @@ export const ROLES = Object.keys(FAMILIES.ROLE) as Role[];
 export const AXES = Object.keys(FAMILIES.AXES) as Axes[];
 export const BONES = Object.keys(FAMILIES.BONE) as Bone[];
 
-/** More than any list of players or numbers holds. */
-const LIST_CAPACITY = 64;
 const byId = new Map(parameters().map((param) => [param.id, param]));
 
 /** In the order shown to people. */
@@ -62,6 +60,7 @@ export function parameter(name: string): Param {
 function stageList(client: number, camera: string, { id, name, type }: Param, items: unknown[]): number {
   if (type === 'group' || type === 'player')
     return c.camsync_set_players(client, camera, id, BigUint64Array.from(items, toId), items.length);
+  if (type === 'list') return c.camsync_set_numbers(client, camera, id, Float64Array.from(items, Number), items.length);
   if (type === 'vector' && items.length === 3)
     return c.camsync_set_vector(client, camera, id, Float64Array.from(items, Number));
   throw new CamsyncError(type === 'vector' ? `${name} must be [x, y, z]` : `${name} cannot be a list`);
@@ -82,12 +81,14 @@ export function readValue(client: number, camera: string | null, param: Param, c
   if (type === 'name' || type === 'choice')
     return written(CAMSYNC_NAME_SIZE, (text) => c.camsync_get_text(client, camera, id, text), client) || null;
   if (type === 'player' || type === 'group') {
-    const ids = new BigUint64Array(LIST_CAPACITY);
+    const ids = new BigUint64Array(CAMSYNC_GROUP_SIZE);
     const players = [...ids.subarray(0, check(c.camsync_get_players(client, camera, id, ids, ids.length), client))];
     return type === 'group' ? players : (players[0] ?? null);
   }
-  const numbers = new Float64Array(3);
+  const numbers = new Float64Array(CAMSYNC_GROUP_SIZE);
+  if (type === 'list')
+    return [...numbers.subarray(0, check(c.camsync_get_numbers(client, camera, id, numbers, numbers.length), client))];
   check((current ? c.camsync_get_current : c.camsync_get)(client, camera, id, numbers), client);
-  if (type === 'vector') return [...numbers] as Vec3;
+  if (type === 'vector') return [...numbers.subarray(0, 3)];
   return type === 'flag' ? Boolean(numbers[0]) : numbers[0];
 }

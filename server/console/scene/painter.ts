@@ -38,7 +38,9 @@ function pack(pictures: Picture[]): { slots: Slot[]; width: number; height: numb
   return { slots, width, height };
 }
 
+/** A canvas that is not on the page keeps the size that it was given. */
 function fit({ canvas, pose }: Picture): void {
+  if (!canvas.isConnected) return;
   const width = Math.max(16, Math.min(Math.round(canvas.clientWidth * devicePixelRatio), WIDEST_PIXELS));
   const height = Math.round(width / pose.aspect);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
@@ -83,7 +85,7 @@ export class Painter {
   /** Takes in what changes seldom: the room's rails and level, and the players' names. */
   sync(client: Client, roster: ReadonlyMap<bigint, string>): void {
     this.rails.update(client);
-    this.walls.update(undefined);
+    this.walls.update(client.level());
     this.studio.visible = !this.walls.level;
     this.names.roster = roster;
   }

@@ -149,3 +149,44 @@ test('a clip that is cut short loads with a warning', () => {
   assert.deepEqual([clip.players, clip.end], [[4n], 0.5]);
   assert.ok(clip.warnings.length && clip.warnings.every((each) => each.startsWith('walk.bvh')));
 });
+
+test("a rail's keys come back as laid, and aim the camera, in any axes", () => {
+  for (const axes of ['gltf', 'unreal']) {
+    const client = new Client({ axes });
+    const points = [
+      { position: [0, 1, 2], time: 0, heading: 90, tilt: -5, fov: 50, straight: true },
+      { position: [300, 1, 2], time: 2, heading: 100, tilt: 0, roll: 10 },
+    ];
+    client.setRail('move', points);
+    client.set('main', { mode: 'rail', rail: 'move' });
+    client.update(0);
+    assert.deepEqual(client.railPoints('move'), points);
+    const { heading, tilt, fov } = client.solve();
+    near([heading, tilt, fov], [90, -5, 50], 1e-3);
+  }
+  near(camsync.toAxes('unreal', [0, 1, 0]), [0, 0, 100]);
+});
+
+test('an instant replay goes back to a mark, and says which instant to draw', () => {
+  const client = facingPlayer();
+  const play = (from, to) => {
+    for (let tenth = 10 * from; tenth < 10 * to; tenth++) {
+      client.tieClock(100 + tenth / 10);
+      client.update(0.1);
+    }
+  };
+  client.setRoster([[1, 'Ada']]);
+  play(0, 3);
+  client.mark('goal', [1, 2]);
+  play(3, 8);
+  assert.deepEqual(
+    client.marks().map(({ name, players }) => [name, players]),
+    [['goal', [1n, 2n]]],
+  );
+  client.rewind({ mark: 'goal', before: 1 }, { seconds: 4, speed: 0.5 });
+  play(8, 10);
+  near([client.shownTime(110)], [103], 1e-3);
+  client.goLive();
+  client.update(0);
+  assert.deepEqual([client.shownTime(110), client.neededPlayers(), [...client.roster()]], [110, [1n], [[1n, 'Ada']]]);
+});
