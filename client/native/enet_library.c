@@ -17,7 +17,7 @@ static int find_functions(cs_enet *enet, cs_error *error) {
     if (!(enet->library = load(CS_ENET_FOLDER "/" CS_ENET_NAME)) &&
         !(enet->library = load(CS_ENET_NAME)))
         return cs_fail(error, CS_E_NETWORK, "ENet cannot be loaded: %s", dlerror());
-#define FIND(name)                                                                                 \
+#define FIND(result, name, arguments)                                                              \
     if (!(enet->name = dlsym(enet->library, "enet_" #name)))                                       \
         return cs_fail(error, CS_E_NETWORK, CS_ENET_NAME " lacks enet_" #name);
     CS_ENET_FUNCTIONS(FIND)
@@ -31,7 +31,7 @@ static void unload(cs_enet *enet) {
 #else
 static int find_functions(cs_enet *enet, cs_error *error) {
     (void)error;
-#define FIND(name) enet->name = enet_##name;
+#define FIND(result, name, arguments) enet->name = enet_##name;
     CS_ENET_FUNCTIONS(FIND)
     return CS_OK;
 }

@@ -7,18 +7,32 @@
 #include <enet/enet.h>
 #include <stdbool.h>
 
+/* X(result, name, arguments) for each enet_ function that is called. */
 /* clang-format off */
 #define CS_ENET_FUNCTIONS(X) \
-    X(initialize) X(deinitialize) X(linked_version) X(address_set_host) X(socket_wait) \
-    X(host_create) X(host_destroy) X(host_connect) X(host_service) X(host_flush) \
-    X(peer_send) X(peer_timeout) X(peer_ping_interval) X(peer_disconnect_now) \
-    X(packet_create) X(packet_destroy)
+    X(int, initialize, (void)) \
+    X(void, deinitialize, (void)) \
+    X(ENetVersion, linked_version, (void)) \
+    X(int, address_set_host, (ENetAddress *, const char *)) \
+    X(int, socket_wait, (ENetSocket, enet_uint32 *, enet_uint32)) \
+    X(ENetHost *, host_create, (const ENetAddress *, size_t, size_t, enet_uint32, enet_uint32)) \
+    X(void, host_destroy, (ENetHost *)) \
+    X(ENetPeer *, host_connect, (ENetHost *, const ENetAddress *, size_t, enet_uint32)) \
+    X(int, host_service, (ENetHost *, ENetEvent *, enet_uint32)) \
+    X(void, host_flush, (ENetHost *)) \
+    X(int, peer_send, (ENetPeer *, enet_uint8, ENetPacket *)) \
+    X(void, peer_timeout, (ENetPeer *, enet_uint32, enet_uint32, enet_uint32)) \
+    X(void, peer_ping_interval, (ENetPeer *, enet_uint32)) \
+    X(void, peer_disconnect_now, (ENetPeer *, enet_uint32)) \
+    X(ENetPacket *, packet_create, (const void *, size_t, enet_uint32)) \
+    X(void, packet_destroy, (ENetPacket *))
 /* clang-format on */
 
 typedef struct cs_enet {
     void *library; /* NULL where ENet is linked */
     bool started;
-#define CS_ENET_POINTER(name) __typeof__(enet_##name) *(name);
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a list of them take none */
+#define CS_ENET_POINTER(result, name, arguments) result(*name) arguments;
     CS_ENET_FUNCTIONS(CS_ENET_POINTER)
 #undef CS_ENET_POINTER
 } cs_enet;

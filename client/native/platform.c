@@ -76,9 +76,11 @@ int64_t cs_file_tell(FILE *file) {
 #endif
 
 #ifdef __linux__
-#include <linux/sockios.h>
 #include <sys/ioctl.h>
 #include <sys/time.h>
+#ifndef SIOCGSTAMP /* musl has it, and no headers of the kernel's */
+#include <linux/sockios.h>
+#endif
 
 /* The first call makes the kernel start stamping. The stamp is wall time, which may have been set.
  */

@@ -28,7 +28,8 @@ set_target_properties(camsync PROPERTIES SUFFIX .wasm C_STANDARD 11 LINK_DEPENDS
 target_include_directories(camsync PRIVATE ${root} ${root}/client/include)
 target_include_directories(camsync SYSTEM PRIVATE ${headers})
 target_compile_definitions(camsync PRIVATE _GNU_SOURCE)
-target_compile_options(camsync PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra)
+target_compile_options(camsync PRIVATE -ffp-contract=off -fno-math-errno -Wall -Wextra
+                       -Werror=implicit-function-declaration -Werror=incompatible-pointer-types)
 target_link_libraries(camsync PRIVATE sodium json-c)
 target_link_options(camsync PRIVATE -mexec-model=reactor @${EXPORTS}
                     LINKER:--strip-all,--stack-first,-z,stack-size=1048576)

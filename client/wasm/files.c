@@ -1,6 +1,6 @@
 #include "client/wasm/files.h"
 
-#include "client/api/errors.h"
+#include "proto/thread_error.h"
 #include "proto/utf16.h"
 
 int cs_wasm_read_text(const void *data, uint32_t size, cs_buffer *text, cs_fault *fault) {

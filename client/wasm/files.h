@@ -1,4 +1,4 @@
-/* What log.c and motion.c share: a file's bytes in, and bytes or an error out to JavaScript. */
+/* What the readers of files share: a file's bytes in, and bytes or an error out to JavaScript. */
 #ifndef CS_WASM_FILES_H
 #define CS_WASM_FILES_H
 

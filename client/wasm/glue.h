@@ -29,7 +29,7 @@ enum {
     CAMSYNC_SOCKET_CLOSED
 };
 
-/* log.c: logs and cue sheets. */
+/* listing.c */
 typedef struct cs_wasm_log_entry {
     int32_t kind; /* CAMSYNC_CHANGE_, or 5 for a cancel */
     uint64_t rev;
@@ -40,11 +40,16 @@ typedef struct cs_wasm_log_entry {
 
 /* Gives an array of entries, one for each record. */
 int32_t cs_wasm_list_log(const void *log, uint32_t size, cs_wasm_bytes *entries);
-/* Makes a sheet into a log. It may name the cameras and players that the sheet `base` makes. */
-int32_t cs_wasm_compile_cues(const void *text, uint32_t size, const char *base, cs_wasm_bytes *log);
-/* Schedules a sheet's cues in the client's room, with the sheet's time 0 as now. */
-int32_t cs_wasm_submit_cues(camsync_client *client, const void *text, uint32_t size,
-                            const char *base);
+
+/* cues.c. Makes a cue sheet into a log. The sheet may name the players of this roster. */
+int32_t cs_wasm_compile_cues(const void *text, uint32_t size, int32_t axes, const uint64_t *ids,
+                             const char *const *names, uint32_t count, cs_wasm_bytes *log);
+/* Schedules a sheet's cues in the client's room, with its time 0 as now. Returns how many. */
+int32_t cs_wasm_submit_cues(camsync_client *client, const void *text, uint32_t size);
+int32_t cs_wasm_save_setup(const camsync_client *client, cs_wasm_bytes *text);
+/* Gives a line for each warning. */
+int32_t cs_wasm_load_setup(camsync_client *client, const void *text, uint32_t size,
+                           cs_wasm_bytes *warnings);
 
 /* motion.c: a track or a BVH clip, as one motion for each of its players. */
 typedef struct cs_track cs_wasm_motions;

@@ -6,7 +6,6 @@
 import { CAMSYNC_NAME_SIZE, type Choice, FAMILIES, type Given, type Structs, type Values, type Vec3 } from './abi.js';
 import { CamsyncError } from './error.js';
 import { Level } from './level.js';
-import { namesSheet } from './log.js';
 import { decodeText, fromChoice, toId } from './memory.js';
 import {
   type Axes,
@@ -21,7 +20,20 @@ import {
 } from './parameters.js';
 import type { Pose } from './pose.js';
 import { fromKey, type RailKey, type RailPoint, toKey } from './rail.js';
-import { c, type CastFunction, casts, check, fileBytes, filled, list, memory, opened, whileOpen } from './runtime.js';
+import {
+  c,
+  type CastFunction,
+  casts,
+  check,
+  fileBytes,
+  filled,
+  lines,
+  list,
+  memory,
+  opened,
+  taken,
+  whileOpen,
+} from './runtime.js';
 import { socketUrl } from './socket.js';
 
 export type Player = Structs['camsync_player_ex'];
@@ -309,8 +321,18 @@ export class Client {
   /** Schedules a cue sheet, with its time 0 as now. A faulty sheet changes nothing. Returns how many cues. */
   submitCues(sheet: string | Uint8Array): number {
     const text = fileBytes(sheet);
-    const cameras = this.cameras().map(({ name }) => name);
-    return check(c.cs_wasm_submit_cues(this.handle, text, text.length, namesSheet(this.roster(), cameras)));
+    return check(c.cs_wasm_submit_cues(this.handle, text, text.length));
+  }
+
+  /** The room's cameras, rails and program, with players by name, as `camsync save` prints them. */
+  saveSetup(): string {
+    return decodeText(taken((text) => c.cs_wasm_save_setup(this.handle, text)));
+  }
+
+  /** Sets the room up as `camsync load` does. Returns the warnings, such as of names not on the roster. */
+  loadSetup(setup: string | Uint8Array): string[] {
+    const text = fileBytes(setup);
+    return lines(taken((warnings) => c.cs_wasm_load_setup(this.handle, text, text.length, warnings)));
   }
 
   /** Queues one encoded request as it is. */
@@ -447,7 +469,11 @@ export class Client {
     return list((index) =>
       c.camsync_peer_at(this.handle, index, role, name) < 0
         ? undefined
-        : { id: c.camsync_peer_id(this.handle, index), name: decodeText(name), role: fromChoice('ROLE', role[0] ?? 0) as Role },
+        : {
+            id: c.camsync_peer_id(this.handle, index),
+            name: decodeText(name),
+            role: fromChoice('ROLE', role[0] ?? 0) as Role,
+          },
     );
   }
 

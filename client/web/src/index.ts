@@ -5,7 +5,7 @@ export * from './client.js';
 export * from './director.js';
 export { CamsyncError, type ErrorCode } from './error.js';
 export * from './level.js';
-export { compileCues, listLog, type LogEntry } from './log.js';
+export * from './log.js';
 export { AXES, BONES, EASES, parameter, parameters, ROLES } from './parameters.js';
 export type { Axes, Bone, Ease, Id, Param, ParamName, ParamValues, Role } from './parameters.js';
 export * from './pose.js';

@@ -1,6 +1,7 @@
 // Logs and cue sheets.
 import { LAYOUTS, type Structs } from './abi.js';
-import type { Id } from './parameters.js';
+import { toChoice, toId } from './memory.js';
+import type { Axes, Id } from './parameters.js';
 import { c, fileBytes, memory, taken } from './runtime.js';
 
 type Entry = Structs['cs_wasm_log_entry'];
@@ -23,15 +24,14 @@ export function listLog(log: Uint8Array): LogEntry[] {
   });
 }
 
-/** @internal A cue sheet that makes these names, so that another sheet can use them. */
-export function namesSheet(roster: ReadonlyMap<Id, string>, cameras: string[] = []): string {
-  const players = [...roster].map(([id, name]) => ({ t: 0, roster: String(id), name }));
-  const made = cameras.map((camera) => ({ t: 0, camera, set: { target: 'none' } }));
-  return [...players, ...made].map((cue) => JSON.stringify(cue)).join('\n');
-}
-
 /** A cue sheet as a log, for `new Client({ log })`. The sheet may name the players of `roster`. */
-export function compileCues(sheet: string | Uint8Array, roster: ReadonlyMap<Id, string> = new Map()): Uint8Array {
+export function compileCues(
+  sheet: string | Uint8Array,
+  roster: ReadonlyMap<Id, string> = new Map(),
+  axes: Axes = 'gltf',
+): Uint8Array {
   const text = fileBytes(sheet);
-  return taken((log) => c.cs_wasm_compile_cues(text, text.length, namesSheet(roster), log));
+  const ids = BigUint64Array.from(roster.keys(), toId);
+  const names = [...roster.values()];
+  return taken((log) => c.cs_wasm_compile_cues(text, text.length, toChoice('AXES', axes), ids, names, ids.length, log));
 }

@@ -1,9 +1,9 @@
 import { CAMSYNC_PLAYBACK_SIZE } from './abi.js';
 import type { Client, Player } from './client.js';
 import { CamsyncError } from './error.js';
-import { decodeText, toId } from './memory.js';
+import { toId } from './memory.js';
 import type { Axes, Id } from './parameters.js';
-import { c, check, fileBytes, filled, list, taken, whileOpen } from './runtime.js';
+import { c, check, fileBytes, filled, lines, list, taken, whileOpen } from './runtime.js';
 
 export interface RecordingOptions {
   /** The file's name, which warnings begin with. */
@@ -34,7 +34,7 @@ export class Recording {
     const warnings = taken((lines) => c.cs_wasm_motions_read(text, text.length, options, handle, lines));
     const id = new BigUint64Array(1);
     this.pointer = handle[0] ?? 0;
-    this.warnings = decodeText(warnings).split('\n').filter(Boolean);
+    this.warnings = lines(warnings);
     this.players = list((index) => (c.cs_wasm_motion_id(this.pointer, index, id) < 0 ? undefined : id[0]));
     this.indices = new Map(this.players.map((each, index) => [each, index]));
     this.end = c.cs_wasm_motions_end(this.pointer);

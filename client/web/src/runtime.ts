@@ -183,3 +183,8 @@ export function fileBytes(file: string | Uint8Array): Uint8Array {
   if (file instanceof Uint8Array) return file;
   throw new CamsyncError("a file's contents are a string or a Uint8Array");
 }
+
+/** @internal */
+export function lines(text: Uint8Array): string[] {
+  return decodeText(text).split('\n').filter(Boolean);
+}

@@ -21,7 +21,7 @@ function facingPlayer(values = {}, options = {}) {
 
 test('each type of value comes back as it was set', () => {
   const client = new Client();
-  const values = { fov: 41.5, mode: 'chase', anchor: [1, 2, 3], aim_lock: true, target: 2n ** 64n - 1n };
+  const values = { fov: 41.5, mode: 'chase', anchor: [1, 2, 3], avoid_players: false, target: 2n ** 64n - 1n };
   const more = { group: [3n, 1n], weights: [2, 0.5], fallback: null, rail: null };
   client.set('main', { ...values, ...more });
   client.update(0);
@@ -143,14 +143,15 @@ test('a cue sheet is scheduled whole or not at all, by the names on the roster',
 });
 
 test('a clip that is cut short loads with a warning', () => {
-  const joints = 'ROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\nEnd Site\n{\nOFFSET 0 1 0\n}\n}';
+  const joints =
+    'ROOT Hips\n{\nOFFSET 0 0 0\nCHANNELS 3 Xposition Yposition Zposition\nEnd Site\n{\nOFFSET 0 1 0\n}\n}';
   const text = `HIERARCHY\n${joints}\nMOTION\nFrames: 3\nFrame Time: 0.5\n0 1 0\n1 1 0\n2 1`;
   const clip = new Recording(text, { name: 'walk.bvh', player: 4 });
   assert.deepEqual([clip.players, clip.end], [[4n], 0.5]);
   assert.ok(clip.warnings.length && clip.warnings.every((each) => each.startsWith('walk.bvh')));
 });
 
-test("a rail's keys come back as laid, and aim the camera, in any axes", () => {
+test("a rail's keys come back as laid, and are those of a cue, in any axes", () => {
   for (const axes of ['gltf', 'unreal']) {
     const client = new Client({ axes });
     const points = [
@@ -158,10 +159,9 @@ test("a rail's keys come back as laid, and aim the camera, in any axes", () => {
       { position: [300, 1, 2], time: 2, heading: 100, tilt: 0, roll: 10 },
     ];
     client.setRail('move', points);
-    client.set('main', { mode: 'rail', rail: 'move' });
     client.update(0);
     assert.deepEqual(client.railPoints('move'), points);
-    const { heading, tilt, fov } = client.solve();
+    const [{ heading, tilt, fov }] = JSON.parse(client.saveSetup()).keys;
     near([heading, tilt, fov], [90, -5, 50], 1e-3);
   }
   near(camsync.toAxes('unreal', [0, 1, 0]), [0, 0, 100]);
@@ -189,4 +189,18 @@ test('an instant replay goes back to a mark, and says which instant to draw', ()
   client.goLive();
   client.update(0);
   assert.deepEqual([client.shownTime(110), client.neededPlayers(), [...client.roster()]], [110, [1n], [[1n, 'Ada']]]);
+});
+
+test('a set-up moves to another room by the names of its players', () => {
+  const [first, second] = [facingPlayer({ fov: 25, fallback: 2 }), new Client()];
+  first.setRoster(Object.entries({ 1: 'Ada', 2: 'Bo' }).map(([id, name]) => [Number(id), name]));
+  second.setRoster([[9, 'Ada']]);
+  for (const client of [first, second]) client.update(0.1);
+  const warnings = second.loadSetup(first.saveSetup());
+  second.update(0.1);
+  assert.deepEqual(
+    ['fov', 'target', 'fallback'].map((name) => second.get('main', name)),
+    [25, 9n, null],
+  );
+  assert.match(warnings.join(), /Bo/);
 });
