@@ -17,6 +17,7 @@ make_page() {
         --bundle --minify --format=esm --target=es2022 --log-level=warning --outdir="$work"
     cp "$page/index.html" "$page/icon.svg" "$WEB/dist/camsync.wasm" "$work"
     cp node_modules/three/LICENSE "$work/three-license.txt"
+    cp node_modules/mediabunny/LICENSE "$work/mediabunny-license.txt"
     tail -n +1 "$WEB"/dist/licenses/* | sed "s|$WEB/dist/licenses/||" >"$work/wasm-licenses.txt"
     rm -rf build/console
     mv "$work" build/console

@@ -1,21 +1,27 @@
-// The director's console. What it exports is for the browser's tests and developer tools.
-import { Hand } from './hand';
-import { readTable } from './library/table';
-import { Library } from './library/wasm';
-import { readLogin } from './login';
+// The director's console. One loop steps the show, refreshes every panel from it, and paints the
+// pictures. What this file exports is for the browser's tests and developer tools.
+import { init } from 'camsync';
+import { MapPanel } from './map/panel';
+import { part, say } from './page/dom';
+import { attempt, ignoreDoubleClicks, refusalText } from './page/notices';
+import { listenToTabs } from './page/tabs';
 import { Bar } from './panels/bar';
-import { part, say } from './panels/dom';
-import { Gallery } from './panels/gallery';
+import { Cameras } from './panels/cameras';
+import { Files } from './panels/files';
 import { Inspector } from './panels/inspector';
 import { listenToKeys } from './panels/keys';
-import { attempt } from './panels/notices';
-import { Performers } from './panels/performers';
+import { LoginDialog } from './panels/login';
+import { Moments } from './panels/moments';
+import { Players } from './panels/players';
 import { Schedule } from './panels/schedule';
+import { Switcher } from './panels/switcher';
+import { Tiles } from './panels/tiles';
 import { Timeline } from './panels/timeline';
-import { Wall } from './panels/wall';
-import { Show } from './show';
-import { Cast } from './stage/cast';
-import { Painter } from './stage/painter';
+import { Cast } from './scene/cast';
+import { Painter } from './scene/painter';
+import { Drag } from './show/drag';
+import { type Login, readLogin } from './show/login';
+import { Show } from './show/show';
 
 /** The link is served this often even while frames are slow, or stopped in a hidden tab. */
 const LINK_MS = 25;
@@ -23,28 +29,47 @@ const PANELS_MS = 66;
 const LONGEST_STEP_SECONDS = 3600;
 
 class Console {
-  private readonly hand: Hand;
+  private readonly drag: Drag;
   private readonly painter = Painter.create();
-  private readonly gallery: Gallery;
-  private readonly wall: Wall;
+  private readonly switcher: Switcher;
+  private readonly tiles: Tiles;
+  private readonly login: LoginDialog;
+  private readonly moments: Moments;
+  readonly map: MapPanel;
   private readonly panels: { refresh(): void }[];
   private steppedAt = performance.now();
   private panelsDue = 0;
 
   constructor(private readonly show: Show) {
-    this.hand = new Hand(show);
-    this.gallery = new Gallery(show, this.hand, Boolean(this.painter));
-    this.wall = new Wall(show);
+    this.drag = new Drag(show);
+    this.switcher = new Switcher(show, this.drag, Boolean(this.painter));
+    this.tiles = new Tiles(show);
+    this.login = new LoginDialog(show);
+    this.moments = new Moments(show, this.painter);
+    this.map = new MapPanel(show);
+    const others = [Bar, Cameras, Players, Files, Schedule, Timeline].map((Panel) => new Panel(show));
     this.panels = [
-      new Bar(show),
-      this.gallery,
-      this.wall,
-      new Performers(show),
-      new Inspector(show, this.hand),
-      new Schedule(show),
-      new Timeline(show),
+      this.switcher,
+      this.tiles,
+      this.login,
+      this.moments,
+      this.map,
+      new Inspector(show, this.drag),
+      ...others,
     ];
     listenToKeys(show);
+    listenToTabs();
+    ignoreDoubleClicks();
+    addEventListener('hashchange', () => this.join(readLogin()));
+  }
+
+  /** A login that is not well formed is offered for correction. */
+  join(login: Login): void {
+    try {
+      this.show.join(login);
+    } catch (error) {
+      this.login.open(login, refusalText(error));
+    }
   }
 
   run(): void {
@@ -62,30 +87,33 @@ class Console {
     const seconds = Math.min((now - this.steppedAt) / 1000, LONGEST_STEP_SECONDS);
     this.steppedAt = now;
     attempt(() => this.show.step(seconds));
-    this.hand.step();
+    this.drag.step();
     if (now < this.panelsDue) return;
     this.panelsDue = now + PANELS_MS;
     this.show.recast();
-    this.painter?.layRails(this.show.shown);
-    for (const panel of this.panels) panel.refresh();
+    if (!this.moments.filming) this.painter?.sync(this.show.shown, this.show.roster);
+    for (const panel of this.panels) attempt(() => panel.refresh());
   }
 
   private paint(): void {
-    if (!this.painter?.ready() || !this.show.cameras.length) return;
-    this.painter.paint(this.show.cast.players, [...this.gallery.pictures(), ...this.wall.pictures(performance.now())]);
+    if (this.moments.filming || !this.painter?.ready() || !this.show.cameras.length) return;
+    this.painter.paint(this.show.cast.players, [
+      ...this.switcher.pictures(),
+      ...this.tiles.pictures(performance.now()),
+    ]);
   }
 }
 
-async function open(): Promise<Show> {
-  const library = await Library.load('camsync.wasm');
-  const table = readTable(library);
-  const opened = new Show(library, table, new Cast(library, table), readLogin());
-  new Console(opened).run();
-  addEventListener('hashchange', () => attempt(() => opened.join(readLogin())));
-  return opened;
+async function open(): Promise<{ show?: Show; map?: MapPanel }> {
+  await init('camsync.wasm');
+  const opened = new Show(new Cast());
+  const page = new Console(opened);
+  page.join(readLogin());
+  page.run();
+  return { show: opened, map: page.map };
 }
 
-export const show = await open().catch((error: unknown) => {
+export const { show, map } = await open().catch((error: unknown): Awaited<ReturnType<typeof open>> => {
   say(part('#trouble'), `The console could not start: ${error instanceof Error ? error.message : String(error)}`);
-  addEventListener('hashchange', () => location.reload());
+  return {};
 });

@@ -1,97 +1,65 @@
-// The top bar: the room, the state of the link, and who else is there.
-import * as C from '../library/abi';
-import { ask, saveLogin } from '../login';
-import type { Show } from '../show';
-import { openDialog, openForm } from './dialogs';
-import { capital, clockText, fill, find, make, part, say, write } from './dom';
-import { attempt, button } from './notices';
+// The top bar: the room, the state of the link, undo and redo, and who else is there.
+import { openDialog } from '../page/dialogs';
+import { block, capital, clockText, fill, find, make, part, say, write } from '../page/dom';
+import { button, notify } from '../page/notices';
+import type { Show } from '../show/show';
 
-const STATES: Record<number, string> = {
-  [C.CAMSYNC_STATE_CONNECTING]: 'connecting',
-  [C.CAMSYNC_STATE_LIVE]: 'connected',
-  [C.CAMSYNC_STATE_RECONNECTING]: 'reconnecting',
-  [C.CAMSYNC_STATE_REFUSED]: 'refused',
-};
-
-function field(name: string): HTMLInputElement {
-  return find(`#login [name=${name}]`, HTMLInputElement);
-}
+const STATES: Record<string, string> = { live: 'Connected', local: 'No room' };
+const STALE = 'This page has fallen behind the room, so its pictures may be out of date.';
+const AWAY =
+  'The daemon is out of reach. Cameras go on from their last state, and the controls come back when it does.';
 
 export class Bar {
-  private refusalShown = false;
+  private readonly undo = button('#undo', async () => notify(`Undid ${await this.show.edits.undo()}`));
+  private readonly redo = button('#redo', async () => notify(`Redid ${await this.show.edits.redo()}`));
 
   constructor(private readonly show: Show) {
-    button('#open-login', () => this.openLogin());
     button('#open-people', () => openDialog('#people'));
   }
 
-  private openLogin(problem = ''): void {
-    const { show } = this;
-    for (const name of ['room', 'name', 'token'] as const) field(name).value = show.login[name];
-    openForm(
-      '#login',
-      () => {
-        show.join({
-          room: field('room').value.trim(),
-          name: field('name').value.trim() || 'console',
-          token: field('token').value.trim(),
-        });
-        saveLogin(show.login);
-        this.refusalShown = false;
-      },
-      problem,
-    );
-    field(problem ? 'token' : 'room').select();
-    if (show.connected) attempt(() => this.listRooms());
-  }
-
-  private async listRooms(): Promise<void> {
-    const { rooms } = (await (await ask(this.show.login, '')).json()) as { rooms: { room: string }[] };
-    fill(part('#rooms'), rooms.map(({ room }) => room).sort(), (room) =>
-      make('button', { onclick: () => (field('room').value = room), type: 'button' }, room),
-    );
-  }
-
   refresh(): void {
-    const { status, login, connected, table } = this.show;
-    const state = STATES[status.state] ?? '';
+    const { status, login, connected, delayed, edits } = this.show;
     const title = `${login.room} · camsync`;
     if (document.title !== title) document.title = title;
     write(part('#room'), login.room);
-    write(part('#state'), capital(state));
-    part('#state').dataset.tone = connected ? 'good' : state === 'refused' ? 'air' : 'warn';
-    write(part('#round-trip'), connected ? `${Math.ceil(status.round_trip * 1000)} ms` : '');
+    this.refreshState();
+    write(part('#round-trip'), connected ? `${Math.ceil(status.roundTrip * 1000)} ms` : '');
     write(part('#clock'), clockText(this.show.time, 1));
-    const role = status.role === C.CAMSYNC_ROLE_VIEWER ? 'viewer · read-only' : (table.roles[status.role] ?? '');
-    say(part('#role'), connected ? capital(role) : '');
-    this.refreshTrouble(state);
+    say(part('#delay'), delayed ? `${Math.round(status.delay)} s behind` : '');
+    say(part('#role'), connected ? capital(status.role === 'viewer' ? 'viewer · read-only' : status.role) : '');
+    this.refreshStep(this.undo, 'undo', edits.nextUndo);
+    this.refreshStep(this.redo, 'redo', edits.nextRedo);
     this.refreshPeople();
   }
 
-  private refreshTrouble(state: string): void {
-    const { reason } = this.show.status;
-    const refused = state === 'refused';
-    const away =
-      state === 'reconnecting' &&
-      'The daemon is out of reach. Cameras go on from their last state, and the controls come back when it does.';
-    say(part('#trouble'), refused ? `The daemon refused this page: ${reason}.` : away || '');
-    if (refused && !this.refusalShown) this.openLogin(reason);
-    this.refusalShown = refused || (this.refusalShown && !this.show.connected);
+  private refreshState(): void {
+    const { status, connected, stalled } = this.show;
+    const { state, reason } = status;
+    write(part('#state'), stalled ? 'No answer' : (STATES[state] ?? capital(state)));
+    part('#state').dataset.tone = connected && !stalled ? 'good' : state === 'refused' ? 'air' : 'warn';
+    const away = state === 'reconnecting' ? AWAY : state === 'stale' ? STALE : '';
+    say(part('#trouble'), state === 'refused' ? `The daemon refused this page: ${reason}.` : away);
   }
 
+  private refreshStep(control: HTMLButtonElement, verb: string, what: string | undefined): void {
+    control.dataset.help = `${capital(verb)} ${what ?? ''}`;
+    block(control, this.show.obstacle() || (what ? '' : `there is nothing to ${verb}`));
+  }
+
+  /** A delayed viewer is not told who is there. */
   private refreshPeople(): void {
-    const { live, status, table } = this.show;
-    write(part('#open-people'), `${status.peers} connected`);
+    const { live, status } = this.show;
+    part('#open-people').hidden = !status.peers;
+    write(part('#open-people b'), String(status.peers));
     if (!find('#people', HTMLDialogElement).open) return;
-    const held = live.cameras().filter(({ flags }) => flags & C.CAMSYNC_CAMERA_HELD);
-    const rows = live.peers().map(({ name, role }) => [
-      name || '(no name)',
-      table.roles[role] ?? '',
-      held
-        .filter(({ holder }) => holder === name && role !== C.CAMSYNC_ROLE_VIEWER)
-        .map((camera) => camera.name)
-        .join(', '),
-    ]);
+    const held = live.cameras().filter((camera) => camera.held);
+    const rows = live
+      .peers()
+      .map(({ id, name, role }) => [
+        name || '(no name)',
+        role,
+        held.flatMap((camera) => (camera.holderPeer === id ? [camera.name] : [])).join(', '),
+      ]);
     if (status.peers > rows.length) rows.push([`and ${status.peers - rows.length} more`, '', '']);
     fill(part('#people tbody'), rows, (cells) => make('tr', {}, ...cells.map((cell) => make('td', {}, cell))));
   }

@@ -1,39 +1,35 @@
 // One control for each type of parameter. A new row of the table needs nothing here.
-import type { Hand } from '../hand';
-import * as C from '../library/abi';
-import { type Param, withinRange } from '../library/table';
-import type { Show } from '../show';
-import { question } from './dialogs';
-import { capital, fill, make } from './dom';
-import { attempt } from './notices';
+import { CamsyncError, fromAxes, type Param, type Vec3 } from 'camsync';
+import { Box } from '../page/box';
+import { question } from '../page/dialogs';
+import { capital, fill, make, offer, type Option } from '../page/dom';
+import { attempt } from '../page/notices';
+import { numberText, typedNumber, typedPosition, wrapDegrees } from '../page/numbers';
+import { PositionBoxes } from '../page/position';
+import type { Drag } from '../show/drag';
+import type { Value } from '../show/patch';
+import type { Show } from '../show/show';
+import { Slider } from './slider';
 
 const UNITS: Record<string, string> = { deg: '°', 'deg/s': '°/s' };
 const ANOTHER = '\n';
-/** In steps of a slider. */
-const NUDGES: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowDown: -1,
-  ArrowRight: 1,
-  ArrowUp: 1,
-  PageDown: -10,
-  PageUp: 10,
-};
 
 export interface Control {
-  /** The one that the label names comes first. */
   elements: HTMLElement[];
+  /** The one that the row's label names. */
+  labelled: HTMLElement;
   /** Shows the camera's value, and says whether it differs from the default. */
   refresh(camera: string): boolean;
 }
 
 export interface Context {
   show: Show;
-  hand: Hand;
+  drag: Drag;
   param: Param;
   /** The camera under the controls, which does not change in the middle of an edit. */
   camera: () => string;
   /** Sets the parameter on that camera. */
-  set: (text: string) => void;
+  set: (value: Value) => Promise<void>;
 }
 
 export function labelOf(name: string): string {
@@ -44,124 +40,55 @@ export function unitOf({ unit }: Param): string {
   return UNITS[unit] ?? unit;
 }
 
-interface Box {
-  element: HTMLInputElement;
-  show(text: string): void;
+function single(element: HTMLElement, refresh: Control['refresh']): Control {
+  return { elements: [element], labelled: element, refresh };
 }
 
-/** A text box that is left alone while someone types in it. Leaving it accepts the typing, but for Escape. */
-function box(label: string, accept: () => void): Box {
-  const element = make('input', { ariaLabel: label, autocomplete: 'off', spellcheck: false });
-  let typing = false;
-  element.oninput = () => (typing = true);
-  element.onfocus = () => element.select();
-  element.onblur = () => {
-    if (typing) attempt(accept);
-    typing = false;
-  };
-  element.onkeydown = ({ key }) => {
-    if (key === 'Escape') typing = false;
-  };
-  const show = (text: string): void => {
-    if (!typing && element.value !== text) element.value = text;
-  };
-  return { element, show };
-}
-
-function numberText(value: number): string {
-  return String(Number(value.toFixed(Math.abs(value) < 10 ? 3 : 2)));
-}
-
-function typedNumber({ element }: Box): string {
-  return element.value.replace(',', '.');
-}
-
-function number({ show, hand, param, camera, set }: Context): Control {
-  const span = param.fader_max - param.fader_min;
-  const step = param.type === C.CS_TYPE_INTEGER ? 1 : 10 ** Math.floor(Math.log10(span / 90));
-  const slider = make('input', {
-    type: 'range',
-    min: String(param.fader_min),
-    max: String(param.fader_max),
-    step: String(step),
-  });
-  const typed = box(`${labelOf(param.name)}, as a number`, () => set(typedNumber(typed)));
-  let sliding = false;
-  slider.onpointerdown = () => {
-    sliding = true;
-    hand.press();
-  };
-  slider.onpointerup =
-    slider.onpointercancel =
-    slider.onblur =
-      () => {
-        if (sliding) hand.letGo();
-        sliding = false;
-      };
-  // A value with nothing in between would restart a blend of whole rigs at every step of a drag.
-  if (param.eased) slider.oninput = () => hand.move(camera(), param.id, slider.valueAsNumber);
-  else slider.onchange = () => attempt(() => set(slider.value));
-  // The slider's own keys would start from its thumb, which stops at the ends of the usual range.
-  slider.onkeydown = (event) => {
-    const steps = NUDGES[event.key];
-    if (!steps || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    attempt(() => {
-      const [from = 0] = show.editor(camera()).goal(camera(), param.id);
-      const value = withinRange(param, from + steps * step);
-      if (param.eased) hand.move(camera(), param.id, value);
-      else set(String(Number(value.toFixed(6))));
-    });
-  };
+/** It shows where the camera is now, through blends, spin and rail travel. */
+function number({ show, drag, param, camera, set }: Context): Control {
+  const slider = new Slider(param, drag, camera, set);
+  const box = Box.labelled(`${labelOf(param.name)}, as a number`, (text) => set(typedNumber(text)));
   return {
-    elements: [slider, make('span', { className: 'amount' }, typed.element, make('i', {}, unitOf(param)))],
+    elements: [slider.element, make('span', { className: 'amount' }, box.element, make('i', {}, unitOf(param)))],
+    labelled: slider.input,
     refresh(name) {
-      const [value = 0] = show.shown.goal(name, param.id);
-      if (!sliding) slider.valueAsNumber = value;
-      typed.show(numberText(sliding ? slider.valueAsNumber : value));
-      const share = (at: number): number => (100 * (at - param.fader_min)) / span;
-      slider.style.setProperty('--from', `${share(Math.min(slider.valueAsNumber, 0))}%`);
-      slider.style.setProperty('--to', `${share(Math.max(slider.valueAsNumber, 0))}%`);
-      return value !== param.initial;
+      const now = Number(show.shown.current(name, param.name));
+      const text = numberText(slider.show(param.type === 'turn' ? wrapDegrees(now) : now));
+      box.show(text);
+      return text !== numberText(param.initial);
     },
   };
 }
 
 function vector({ show, param, set }: Context): Control {
-  let values: number[] = [];
-  const boxes = ['x', 'y', 'z'].map((axis, index): Box => {
-    const typed = box(`${labelOf(param.name)} ${axis}`, () =>
-      set(values.map((value, at) => (at === index ? typedNumber(typed) : value)).join()),
-    );
-    return typed;
+  const boxes = new PositionBoxes(labelOf(param.name), set);
+  return single(boxes.element, (camera) => {
+    const position = show.shown.get(camera, param.name) as Vec3;
+    boxes.show(position, show.preferences.axes);
+    return position.some((value) => value !== param.initial);
   });
-  return {
-    elements: [
-      make('span', { className: 'amount wide' }, ...boxes.map(({ element }) => element), make('i', {}, unitOf(param))),
-    ],
-    refresh(camera) {
-      values = show.shown.goal(camera, param.id);
-      boxes.forEach((each, index) => each.show(numberText(values[index] ?? 0)));
-      return values.some((value) => value !== param.initial);
-    },
-  };
+}
+
+function numbers({ show, param, set }: Context): Control {
+  const box = Box.labelled(labelOf(param.name), (text) => set(text.trim().replace(/[\s,]+/g, ',') || 'none'));
+  Object.assign(box.element, { className: 'wide', placeholder: 'One for each member: 2, 1' });
+  return single(box.element, (camera) => {
+    const values = show.shown.get(camera, param.name) as number[];
+    box.show(values.map(numberText).join(', '));
+    return values.length > 0;
+  });
 }
 
 function flag({ show, param, set }: Context): Control {
-  const check = make('input', { type: 'checkbox', onchange: () => attempt(() => set(String(check.checked))) });
-  return {
-    elements: [check],
-    refresh(camera) {
-      check.checked = Boolean(show.shown.goal(camera, param.id)[0]);
-      return check.checked !== Boolean(param.initial);
-    },
-  };
+  const check = make('input', { type: 'checkbox', onchange: () => attempt(() => set(check.checked)) });
+  return single(check, (camera) => {
+    check.checked = Boolean(show.shown.get(camera, param.name));
+    return check.checked !== Boolean(param.initial);
+  });
 }
 
-type Option = [value: string, label: string];
-
 function menu(
-  choose: (value: string) => void,
+  choose: (value: string) => unknown,
   read: (camera: string) => { value: string; options: Option[]; changed: boolean },
 ): Control {
   let shown: string | undefined;
@@ -170,29 +97,26 @@ function menu(
     shown = undefined;
     attempt(() => choose(select.value));
   };
-  return {
-    elements: [select],
-    refresh(camera) {
-      const { value, options, changed } = read(camera);
-      fill(select, options, ([each, label]) => make('option', { value: each }, label));
-      // Setting it while its list is open would undo the user's move through the list.
-      if (shown !== value || document.activeElement !== select) select.value = shown = value;
-      return changed;
-    },
-  };
+  return single(select, (camera) => {
+    const { value, options, changed } = read(camera);
+    offer(select, options);
+    // Setting it while its list is open would undo the user's move through the list.
+    if (shown !== value || document.activeElement !== select) select.value = shown = value;
+    return changed;
+  });
 }
 
 function choice({ show, param, set }: Context): Control {
   const options = param.choices.map((name): Option => [name, labelOf(name)]);
   return menu(set, (camera) => {
-    const value = show.shown.text(camera, param.id);
+    const value = show.shown.get(camera, param.name) as string;
     return { value, options, changed: value !== param.choices[param.initial] };
   });
 }
 
 function rail({ show, param, set }: Context): Control {
   return menu(set, (camera) => {
-    const value = show.shown.text(camera, param.id) || 'none';
+    const value = (show.shown.get(camera, param.name) as string | null) ?? 'none';
     const names = new Set(['none', ...show.shown.rails().map(({ name }) => name), value]);
     return {
       value,
@@ -202,56 +126,56 @@ function rail({ show, param, set }: Context): Control {
   });
 }
 
-function knownPlayers(show: Show, chosen: bigint[]): bigint[] {
-  return [...new Set([...show.roster.keys(), ...show.cast.ids, ...chosen])].sort((a, b) => Number(a - b));
+export function playerOptions(show: Show, also: bigint[] = []): Option[] {
+  return show.playerIds(also).map((id) => [String(id), show.playerName(id) + (show.roster.has(id) ? ` (${id})` : '')]);
 }
 
 function player({ show, param, set }: Context): Control {
-  const choose = (value: string): void => (value === ANOTHER ? question('Player id', 'Set', '', set) : set(value));
-  return menu(choose, (camera) => {
-    const chosen = show.shown.players(camera, param.id);
-    const players = knownPlayers(show, chosen).map((id): Option => [
-      String(id),
-      show.roster.has(id) ? `${show.playerName(id)} (${id})` : show.playerName(id),
-    ]);
-    return {
-      value: String(chosen[0] ?? 'none'),
-      options: [['none', 'None'], ...players, [ANOTHER, 'Another id…']],
-      changed: chosen.length > 0,
-    };
-  });
+  const askId = (): void =>
+    question(labelOf(param.name), 'Set', { id: { label: 'Player id', value: '' } }, ({ id }) => set(id));
+  return menu(
+    (value) => (value === ANOTHER ? askId() : set(value)),
+    (camera) => {
+      const chosen = show.shown.get(camera, param.name) as bigint | null;
+      return {
+        value: String(chosen ?? 'none'),
+        options: [['none', 'None'], ...playerOptions(show, chosen === null ? [] : [chosen]), [ANOTHER, 'Another id…']],
+        changed: chosen !== null,
+      };
+    },
+  );
 }
 
 function group({ show, param, set }: Context): Control {
   let members: string[] = [];
   const chips = make('span', { className: 'chips wide', role: 'group', ariaLabel: labelOf(param.name) });
-  const toggle = (id: string): void => {
-    if (id === ANOTHER) question('Player ids, with commas', 'Set', members.join(', '), (ids) => set(ids || 'none'));
-    else set((members.includes(id) ? members.filter((each) => each !== id) : [...members, id]).join() || 'none');
+  const askIds = (): void => {
+    const fields = { ids: { label: 'Player ids, with commas', value: members.join(', ') } };
+    question(labelOf(param.name), 'Set', fields, ({ ids }) => set(ids || 'none'));
   };
-  return {
-    elements: [chips],
-    refresh(camera) {
-      const chosen = show.shown.players(camera, param.id);
-      const options = knownPlayers(show, chosen).map((id): Option => [String(id), show.playerName(id)]);
-      members = chosen.map(String);
-      fill<Option>(chips, [...options, [ANOTHER, 'Ids…']], ([value, label]) =>
-        make('button', { value, onclick: () => attempt(() => toggle(value)) }, label),
-      );
-      for (const chip of chips.querySelectorAll('button'))
-        if (chip.value !== ANOTHER) chip.ariaPressed = String(members.includes(chip.value));
-      return members.length > 0;
-    },
-  };
+  const toggle = (id: string): Promise<void> =>
+    set((members.includes(id) ? members.filter((each) => each !== id) : [...members, id]).join() || 'none');
+  return single(chips, (camera) => {
+    const chosen = show.shown.get(camera, param.name) as bigint[];
+    const options = show.playerIds(chosen).map((id): Option => [String(id), show.playerName(id)]);
+    members = chosen.map(String);
+    fill<Option>(chips, [...options, [ANOTHER, 'Ids…']], ([value, label]) =>
+      make('button', { value, onclick: () => attempt(() => (value === ANOTHER ? askIds() : toggle(value))) }, label),
+    );
+    for (const chip of chips.querySelectorAll('button'))
+      if (chip.value !== ANOTHER) chip.ariaPressed = String(members.includes(chip.value));
+    return members.length > 0;
+  });
 }
 
-const BY_TYPE: Record<number, (context: Context) => Control> = {
-  [C.CS_TYPE_VECTOR]: vector,
-  [C.CS_TYPE_FLAG]: flag,
-  [C.CS_TYPE_CHOICE]: choice,
-  [C.CS_TYPE_NAME]: rail,
-  [C.CS_TYPE_PLAYER]: player,
-  [C.CS_TYPE_GROUP]: group,
+const BY_TYPE: Partial<Record<Param['type'], (context: Context) => Control>> = {
+  vector,
+  list: numbers,
+  flag,
+  choice,
+  name: rail,
+  player,
+  group,
 };
 
 export function controlFor(context: Context): Control {
@@ -260,7 +184,17 @@ export function controlFor(context: Context): Control {
 
 /** As the library would read it. */
 export function defaultText({ type, initial, choices }: Param): string {
-  if (type === C.CS_TYPE_PLAYER || type === C.CS_TYPE_GROUP || type === C.CS_TYPE_NAME) return 'none';
-  if (type === C.CS_TYPE_FLAG) return String(Boolean(initial));
-  return type === C.CS_TYPE_VECTOR ? [initial, initial, initial].join() : (choices[initial] ?? String(initial));
+  if (['player', 'group', 'name', 'list'].includes(type)) return 'none';
+  if (type === 'flag') return String(Boolean(initial));
+  return type === 'vector' ? [initial, initial, initial].join() : (choices[initial] ?? String(initial));
+}
+
+/** A value typed into one box, whatever the parameter's type. */
+export function typedValue(show: Show, { type }: Param, text: string): Value {
+  if (!BY_TYPE[type]) return typedNumber(text);
+  if (type === 'player') return [...show.roster].find(([, name]) => name === text)?.[0] ?? text;
+  if (type !== 'vector') return text;
+  const position = typedPosition(text);
+  if (!position) throw new CamsyncError(`“${text}” is not three numbers`);
+  return fromAxes(show.preferences.axes, position);
 }

@@ -1,20 +1,23 @@
-// The selected camera's controls, in the groups and order of the parameter table.
-import type { Hand } from '../hand';
-import * as C from '../library/abi';
-import type { Camera } from '../library/client';
-import type { Param } from '../library/table';
-import type { Show } from '../show';
+// The selected camera's controls, in the groups and order of the parameter table. Only those that
+// have a say in its picture are shown.
+import { type CameraInfo, type Param, parameters } from 'camsync';
+import { capital, make, part, say, write } from '../page/dom';
+import { Editing } from '../page/editing';
+import { attempt, button } from '../page/notices';
+import { applies, type Rig, rigOf } from '../show/applies';
+import { inMode } from '../show/cameras';
+import type { Drag } from '../show/drag';
+import type { Value } from '../show/patch';
+import type { Show } from '../show/show';
 import { type Control, controlFor, defaultText, labelOf, unitOf } from './controls';
-import { capital, make, part, say, write } from './dom';
-import { Editing } from './editing';
-import { attempt, button } from './notices';
-import { heldElsewhere, holdText, onAir } from './tally';
+import { heldElsewhere, holdText } from './tally';
 
-/** The table starts with the common groups. */
-const OPEN_GROUPS = 3;
+/** The table starts with the common groups. A rail camera's own group is open too. */
+const OPEN_GROUPS = ['subject', 'orbit', 'lens', 'rail'];
 const HINT = 'Point at a control to see what it does.';
 
 interface Row {
+  param: Param;
   element: HTMLElement;
   control: Control;
 }
@@ -26,15 +29,22 @@ interface Group {
   rows: Row[];
 }
 
+/** Where a turret stands belongs beside its mode. */
+function groupOf({ name, group }: Param): string {
+  return name === 'anchor' ? 'subject' : group;
+}
+
 function helpOf(param: Param): string {
-  const ranged = param.type === C.CS_TYPE_NUMBER || param.type === C.CS_TYPE_ANGLE;
+  const ranged = param.type === 'number' || param.type === 'angle';
   const range = ranged ? ` From ${param.min} to ${`${param.max} ${unitOf(param)}`.trim().replace(' °', '°')}.` : '';
   return `${param.name}: ${param.help}${range} Default ${defaultText(param)}.`;
 }
 
 export class Inspector {
   private readonly groups: Group[];
-  private readonly breakHold = button('#break-hold', () => this.show.writer().breakHold(this.camera));
+  private readonly breakHold = button('#break-hold', () =>
+    this.show.send('breaking the hold', 'director', (client) => client.breakHold(this.camera)),
+  );
   private readonly editing = new Editing(part('#controls'));
   /** The camera whose values are on show, and which every edit goes to. It stays until an edit is over. */
   private camera = '';
@@ -42,29 +52,30 @@ export class Inspector {
 
   constructor(
     private readonly show: Show,
-    private readonly hand: Hand,
+    private readonly drag: Drag,
   ) {
-    const names = [...new Set(show.table.params.map(({ group }) => group))];
-    this.groups = names.map((name, index) => this.makeGroup(name, index < OPEN_GROUPS));
+    this.groups = [...new Set(parameters().map(groupOf))].map((name) => this.makeGroup(name));
     part('#controls').append(...this.groups.map(({ element }) => element));
     part('#controls').onpointerleave = () => (this.help = '');
   }
 
-  private makeGroup(name: string, open: boolean): Group {
-    const rows = this.show.table.params.filter(({ group }) => group === name).map((param) => this.makeRow(param));
+  private makeGroup(name: string): Group {
+    const rows = parameters().flatMap((param) => (groupOf(param) === name ? [this.makeRow(param)] : []));
     const fields = make('fieldset', { ariaLabel: name }, ...rows.map(({ element }) => element));
     const count = make('span', { className: 'count' });
-    return {
-      element: make('details', { open }, make('summary', {}, capital(name), count), fields),
-      fields,
-      count,
-      rows,
-    };
+    const summary = make('summary', {}, capital(name), count);
+    return { element: make('details', { open: OPEN_GROUPS.includes(name) }, summary, fields), fields, count, rows };
+  }
+
+  private set({ name }: Param, value: Value): Promise<void> {
+    const { show, camera } = this;
+    show.demandCamera(camera);
+    return show.set(camera, name === 'mode' ? inMode(show.live, camera, value as string) : { [name]: value });
   }
 
   private makeRow(param: Param): Row {
-    const set = (text: string): void => this.show.set(this.camera, param.id, text);
-    const control = controlFor({ show: this.show, hand: this.hand, param, set, camera: () => this.camera });
+    const set = (value: Value): Promise<void> => this.set(param, value);
+    const control = controlFor({ show: this.show, drag: this.drag, param, set, camera: () => this.camera });
     const id = `param-${param.name}`;
     const label = labelOf(param.name);
     const reset = make(
@@ -73,7 +84,7 @@ export class Inspector {
       '↺',
     );
     reset.onclick = () => attempt(() => set(defaultText(param)));
-    Object.assign(control.elements[0] ?? {}, { id, ariaDescription: helpOf(param) });
+    Object.assign(control.labelled, { id, ariaDescription: helpOf(param) });
     const element = make(
       'div',
       { className: 'row' },
@@ -83,7 +94,7 @@ export class Inspector {
     );
     element.dataset.param = param.name;
     for (const event of ['pointerenter', 'focusin']) element.addEventListener(event, () => (this.help = helpOf(param)));
-    return { element, control };
+    return { param, element, control };
   }
 
   refresh(): void {
@@ -95,27 +106,32 @@ export class Inspector {
     write(part('#help'), this.help || (obstacle ? `${capital(obstacle)}.` : HINT));
     part('#hold').hidden = !heldElsewhere(camera);
     write(part('#hold span'), holdText(camera));
-    this.breakHold.hidden = Boolean(this.show.obstacle(C.CAMSYNC_ROLE_DIRECTOR));
+    this.breakHold.hidden = Boolean(this.show.obstacle('director'));
     part('#controls').classList.toggle('vacant', !this.camera);
     if (!camera) return;
     const locked = Boolean(obstacle) || heldElsewhere(camera);
-    // Locking a box would take its focus, and the rest of the number would be cuts.
-    for (const group of this.groups) this.refreshGroup(group, locked && !group.fields.contains(edited ?? null));
+    const rig = rigOf(this.show.shown, camera.name);
+    for (const group of this.groups) this.refreshGroup(group, rig, locked, edited ?? null);
   }
 
-  private refreshHeading(camera: Camera | undefined): void {
+  private refreshHeading(camera: CameraInfo | undefined): void {
     const previewed = camera === this.show.selected ? 'Preview' : '';
-    const [tally, tone] = !camera ? ['Removed', 'warn'] : onAir(camera) ? ['On air', 'air'] : [previewed, 'good'];
+    const [tally, tone] = !camera ? ['Removed', 'warn'] : camera.onAir ? ['On air', 'air'] : [previewed, 'good'];
     write(part('#inspected'), this.camera || 'No camera');
     say(part('#inspected-tally'), this.camera && tally);
     part('#inspected-tally').dataset.tone = tone;
   }
 
-  private refreshGroup({ fields, count, rows }: Group, locked: boolean): void {
-    fields.disabled = locked;
-    const changed = rows.filter(({ element, control }) =>
+  /** Locking or hiding the box being typed in would take its focus, and the rest of the number would be cuts. */
+  private refreshGroup(group: Group, rig: Rig, locked: boolean, edited: Element | null): void {
+    group.fields.disabled = locked && !group.fields.contains(edited);
+    for (const { param, element } of group.rows)
+      element.hidden = !applies(param.name, rig) && !element.contains(edited);
+    const shown = group.rows.filter(({ element }) => !element.hidden);
+    const changed = shown.filter(({ element, control }) =>
       element.classList.toggle('changed', control.refresh(this.camera)),
     );
-    write(count, changed.length ? `${changed.length} set` : '');
+    group.element.hidden = !shown.length;
+    write(group.count, changed.length ? `${changed.length} set` : '');
   }
 }

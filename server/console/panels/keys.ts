@@ -1,10 +1,10 @@
 // Keyboard shortcuts, and the list of them.
-import { Refusal } from '../library/wasm';
-import type { Show } from '../show';
-import { openDialog } from './dialogs';
-import { make, part, takesKeys } from './dom';
-import { attempt, button } from './notices';
-import { NUMBERED_CAMERAS } from './wall';
+import { CamsyncError } from 'camsync';
+import { openDialog } from '../page/dialogs';
+import { make, part, takesKeys } from '../page/dom';
+import { attempt, button } from '../page/notices';
+import { KEY_COUNT, keyAt } from '../show/order';
+import type { Show } from '../show/show';
 
 /** Each of these presses a button, and so is off whenever that button is. */
 const BUTTONS: [key: string, button: string, meaning: string][] = [
@@ -12,11 +12,15 @@ const BUTTONS: [key: string, button: string, meaning: string][] = [
   ['B', '#blend', 'Blend to the preview'],
   ['N', '#add', 'Add a camera'],
   ['D', '#copy', 'Copy the selected camera'],
+  ['F2', '#rename', 'Rename the selected camera'],
   ['Delete', '#remove', 'Remove the selected camera'],
+  ['S', '#later', 'Schedule a change'],
   ['J', '#back', 'Back 5 seconds'],
   ['K', '#play', 'Pause or play'],
   ['L', '#live', 'Return to live'],
   ['M', '#mark', 'Mark this moment'],
+  ['I', '#rewind', 'Send an instant replay to every screen'],
+  ['O', '#end-rewind', 'End the instant replay'],
   ['R', '#open-login', 'Room, name and token'],
   ['W', '#open-people', 'Who is connected'],
   ['?', '#open-keys', 'This list'],
@@ -25,6 +29,7 @@ const OTHERS = [
   ['1 … 9, 0', 'Cut to that camera'],
   ['Shift + 1 … 0', 'Blend to that camera'],
   [', and .', 'Preview the previous or next camera'],
+  ['Ctrl + Z', 'Undo; with Shift, or Ctrl + Y, redo'],
   ['Arrows, + and −', 'On a monitor: orbit and zoom'],
   ['Arrows', 'On a slider or the timeline: move it'],
   ['Enter', 'Accept a text box and leave it'],
@@ -33,26 +38,34 @@ const OTHERS = [
 const STEPS: Record<string, number> = { ',': -1, '.': 1 };
 
 /** By the key's place, since Shift and the keyboard's layout change what it types. */
-function cameraIndex({ code, key }: KeyboardEvent): number | undefined {
+function placeOf({ code, key }: KeyboardEvent): number | undefined {
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
   if (key.length > 1) return undefined; // a number pad whose keys are arrows just now
-  return digit === undefined ? undefined : (Number(digit) + NUMBERED_CAMERAS - 1) % NUMBERED_CAMERAS;
+  return digit === undefined ? undefined : (Number(digit) + KEY_COUNT - 1) % KEY_COUNT;
 }
 
-function actionOf(show: Show, event: KeyboardEvent): (() => void) | undefined {
-  const index = cameraIndex(event);
+function actionOf(show: Show, event: KeyboardEvent): (() => unknown) | undefined {
+  const index = placeOf(event);
   const step = STEPS[event.key];
   const { cameras, selected } = show;
   if (index !== undefined)
     return () => {
-      const camera = cameras[index];
-      if (!camera) throw new Refusal(`there is no camera ${index + 1}`);
-      show.take(camera.name, event.shiftKey);
+      const camera = show.named(show.order.cameraAt(index) ?? '');
+      if (!camera) throw new CamsyncError(`no camera has the key ${keyAt(index)}`);
+      return show.take(camera.name, event.shiftKey);
     };
   if (step && selected)
     return () => show.select(cameras.at((cameras.indexOf(selected) + step) % cameras.length)?.name ?? '');
   const pressed = BUTTONS.find(([key]) => key.toLowerCase() === event.key.toLowerCase());
   return pressed && (() => part(pressed[1]).click());
+}
+
+/** In a text box, undo is the box's own. */
+function undoOrRedo(event: KeyboardEvent): void {
+  const key = event.key.toLowerCase();
+  if ((key !== 'z' && key !== 'y') || (event.target instanceof HTMLInputElement && takesKeys(event.target))) return;
+  event.preventDefault();
+  if (!event.repeat) part(key === 'y' || event.shiftKey ? '#redo' : '#undo').click();
 }
 
 /** A menu keeps the keys only if the keyboard reached it. Gives a test for one that a pointer did. */
@@ -77,14 +90,8 @@ export function listenToKeys(show: Show): void {
   const wasClicked = watchMenus();
   addEventListener('keydown', (event) => {
     const { target } = event;
-    if (
-      event.ctrlKey ||
-      event.metaKey ||
-      event.altKey ||
-      event.defaultPrevented ||
-      document.querySelector('dialog[open]')
-    )
-      return;
+    if (event.altKey || event.defaultPrevented || document.querySelector('dialog[open]')) return;
+    if (event.ctrlKey || event.metaKey) return undoOrRedo(event);
     const action = takesKeys(target) && !wasClicked(target) ? undefined : actionOf(show, event);
     const done = event.key === 'Escape' || (event.key === 'Enter' && target instanceof HTMLInputElement);
     if (takesKeys(target) && (done || action) && !event.isComposing) target.blur();

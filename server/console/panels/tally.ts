@@ -1,28 +1,25 @@
 // What is said about a camera, wherever it is shown.
-import * as C from '../library/abi';
-import type { Camera } from '../library/client';
-import type { Show } from '../show';
+import type { CameraInfo, Pose } from 'camsync';
+import type { Show } from '../show/show';
 
-export function onAir(camera: Camera | undefined): boolean {
-  return Boolean((camera?.flags ?? 0) & C.CAMSYNC_CAMERA_ON_AIR);
+export function heldElsewhere(camera: CameraInfo | undefined): boolean {
+  return Boolean(camera?.held && !camera.heldHere);
 }
 
-export function heldElsewhere(camera: Camera | undefined): boolean {
-  return ((camera?.flags ?? 0) & (C.CAMSYNC_CAMERA_HELD | C.CAMSYNC_CAMERA_HELD_HERE)) === C.CAMSYNC_CAMERA_HELD;
+export function holdText(camera: CameraInfo | undefined): string {
+  if (!camera?.held) return '';
+  return `Held by ${camera.heldHere ? 'you' : camera.holder || 'an operator with no name'}`;
 }
 
-export function holdText(camera: Camera | undefined): string {
-  if (!camera || !(camera.flags & C.CAMSYNC_CAMERA_HELD)) return '';
-  return `Held by ${heldElsewhere(camera) ? camera.holder || 'an operator with no name' : 'you'}`;
+export function shotText(show: Show, { name }: CameraInfo): string {
+  const group = show.shown.get(name, 'group');
+  const target = show.shown.get(name, 'target');
+  const subject = group.length ? `Group of ${group.length}` : target === null ? 'No target' : show.playerName(target);
+  return `${subject} · ${show.shown.get(name, 'mode')}`;
 }
 
-export function shotText(show: Show, { name }: Camera): string {
-  const group = show.shown.players(name, C.CAMSYNC_GROUP);
-  const [target] = show.shown.players(name, C.CAMSYNC_TARGET);
-  const subject = group.length
-    ? `Group of ${group.length}`
-    : target === undefined
-      ? 'No target'
-      : show.playerName(target);
-  return `${subject} · ${show.shown.text(name, C.CAMSYNC_MODE)}`;
+/** Why the picture does not show its subject, or ''. */
+export function faultText({ lost, blocked, outOfPicture }: Pose): string {
+  if (lost) return 'Lost';
+  return outOfPicture ? 'Out of the picture' : blocked ? 'Blocked' : '';
 }

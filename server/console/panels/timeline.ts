@@ -1,9 +1,8 @@
-// The room's log: scrub, play, return to live, mark, and download.
-import { askRoom } from '../login';
-import type { Show } from '../show';
-import { clockText, find, make, part, write } from './dom';
-import { attempt, button, notify } from './notices';
-import { Ruler, type Stretch } from './ruler';
+// The room's log along the foot of the page: scrub, play, return to live, and mark.
+import { block, clockText, find, part, write } from '../page/dom';
+import { attempt, button, notify } from '../page/notices';
+import type { Show } from '../show/show';
+import { Ruler, type Span } from './ruler';
 
 const BACK_SECONDS = 5;
 const KEY_SECONDS: Record<string, number> = {
@@ -16,25 +15,20 @@ const KEY_SECONDS: Record<string, number> = {
 
 export class Timeline {
   private readonly track = part('#track');
-  private readonly span = find('#span', HTMLSelectElement);
-  private readonly ruler: Ruler | undefined;
+  private readonly length = find('#span', HTMLSelectElement);
   private readonly back = button('#back', () => this.show.seek(this.show.time - BACK_SECONDS));
   private readonly play = button('#play', () => this.togglePause());
   private readonly live = button('#live', () => this.show.goLive());
   private readonly mark = button('#mark', () => this.markNow());
-  private readonly markName = find('#mark-name', HTMLInputElement);
-  private readonly download = button('#download', () => this.saveCues());
-  /** The stretch stands still under a finger. */
-  private scrubbed: Stretch | undefined;
+  /** The span stands still under a finger. */
+  private scrubbed: Span | undefined;
 
   constructor(private readonly show: Show) {
     const { track } = this;
-    const pen = find('canvas', HTMLCanvasElement, track).getContext('2d');
-    this.ruler = pen ? new Ruler(pen) : undefined;
     track.onpointerdown = (event) => {
       if (event.button) return;
       track.setPointerCapture(event.pointerId);
-      this.scrubbed = this.stretch();
+      this.scrubbed = this.span();
       this.scrub(event);
     };
     track.onpointermove = (event) => this.scrub(event);
@@ -42,64 +36,53 @@ export class Timeline {
     track.onkeydown = (event) => this.key(event);
   }
 
-  private stretch(): Stretch {
-    const to = Math.max(this.show.status.play_time, 1);
-    return this.scrubbed ?? { from: Math.max(0, to - Number(this.span.value)), to };
+  private span(): Span {
+    const to = Math.max(this.show.status.playTime, 1);
+    return this.scrubbed ?? { from: Math.max(0, to - Number(this.length.value)), to };
   }
 
   private scrub({ clientX }: PointerEvent): void {
     if (!this.scrubbed) return;
     const { from, to } = this.scrubbed;
     const { left, width } = this.track.getBoundingClientRect();
-    this.pauseAt(from + ((to - from) * (clientX - left)) / width);
-  }
-
-  private pauseAt(time: number): void {
-    this.show.paused = true;
-    attempt(() => this.show.seek(time));
+    attempt(() => this.show.pauseAt(from + ((to - from) * (clientX - left)) / width));
   }
 
   private key(event: KeyboardEvent): void {
     const seconds = KEY_SECONDS[event.key];
-    if (seconds) this.pauseAt(this.show.time + seconds * (event.shiftKey ? 0.1 : 1));
+    if (seconds) attempt(() => this.show.pauseAt(this.show.time + seconds * (event.shiftKey ? 0.1 : 1)));
     else if (event.key === 'End') this.show.goLive();
     else return;
     event.preventDefault();
   }
 
-  private togglePause(): void {
-    if (this.show.replay) this.show.paused = !this.show.paused;
-    else this.pauseAt(this.show.time);
+  private async togglePause(): Promise<void> {
+    const { playback, inPast, time } = this.show;
+    if (inPast) playback.paused = !playback.paused;
+    else await this.show.pauseAt(time);
   }
 
   /** The log cannot be changed in the past, so nothing is asked first. */
-  private markNow(): void {
-    const { history } = this.show;
-    const name = this.markName.value.trim() || `mark ${history.nextMarkNumber()}`;
-    this.show.writer().mark(name);
+  private async markNow(): Promise<void> {
+    const { show } = this;
+    show.demand();
+    const name = find('#mark-name', HTMLInputElement).value.trim() || `mark ${show.history.nextMarkNumber()}`;
+    await show.send(`the mark “${name}”`, 'operator', (client) => client.mark(name));
     notify(`Marked “${name}”`);
   }
 
-  private async saveCues(): Promise<void> {
-    const { login } = this.show;
-    const href = URL.createObjectURL(await (await askRoom(login, 'cues')).blob());
-    make('a', { href, download: `${login.room}.jsonl` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
-
   refresh(): void {
-    const { replay, paused, time, status, history, connected } = this.show;
-    write(this.play, replay && paused ? 'Play' : 'Pause');
-    write(this.live, replay ? 'Go live' : 'Live');
-    this.live.ariaPressed = String(!replay && connected);
+    const { inPast, playback, time, status, history, connected } = this.show;
+    write(this.play, inPast && playback.paused ? 'Play' : 'Pause');
+    write(this.live, inPast ? 'Go live' : 'Live');
+    this.live.ariaPressed = String(!inPast && connected);
     this.back.disabled = this.play.disabled = !status.rev;
-    this.download.disabled = !status.rev || !connected;
-    this.mark.disabled = Boolean(this.show.obstacle());
+    block(this.mark, this.show.obstacle());
     Object.assign(this.track, {
-      ariaValueMax: status.play_time.toFixed(0),
+      ariaValueMax: status.playTime.toFixed(0),
       ariaValueNow: time.toFixed(0),
-      ariaValueText: replay ? clockText(time) : 'live',
+      ariaValueText: inPast ? clockText(time) : 'live',
     });
-    this.ruler?.draw(this.stretch(), history, time, !replay);
+    Ruler.draw(find('canvas', HTMLCanvasElement, this.track), this.span(), history, time, !inPast);
   }
 }

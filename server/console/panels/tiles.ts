@@ -1,22 +1,20 @@
-// The wall of previews, one for each camera, and adding, copying and removing them.
-import * as C from '../library/abi';
-import type { Camera } from '../library/client';
-import { ASPECT, type Show } from '../show';
-import type { Picture } from '../stage/painter';
-import { question } from './dialogs';
-import { make, part, say, write } from './dom';
-import { button } from './notices';
-import { holdText, onAir, shotText } from './tally';
+// A small picture of each camera, in the order of their cut keys. A click previews it.
+import type { CameraInfo } from 'camsync';
+import { make, part, say, write } from '../page/dom';
+import type { Picture } from '../scene/painter';
+import { keyAt } from '../show/order';
+import { ASPECT, type Show } from '../show/show';
+import { faultText, holdText, shotText } from './tally';
 
 /** More than this many in view take turns, so that a frame's cost has a bound. */
 const PICTURES_PER_FRAME = 8;
-export const NUMBERED_CAMERAS = 10;
 
 class Tile {
   readonly canvas = make('canvas');
   private readonly key = make('kbd');
   private readonly detail = make('span', { className: 'detail' });
   private readonly flag = make('span', { className: 'flag' });
+  private readonly fault = make('span', { className: 'fault', hidden: true });
   private readonly lamp = make('b', { className: 'lamp' }, 'On air');
   readonly element: HTMLButtonElement;
   paintedAt = 0;
@@ -32,54 +30,32 @@ class Tile {
       make('bdi', { className: 'name' }, name),
       this.detail,
     );
-    this.element = make(
-      'button',
-      { className: 'tile', title: name, onclick: () => show.select(name) },
-      this.canvas,
-      caption,
-      this.lamp,
-      this.flag,
-    );
+    const parts = [this.canvas, caption, this.lamp, this.flag, this.fault];
+    this.element = make('button', { className: 'tile', title: name, onclick: () => show.select(name) }, ...parts);
   }
 
-  refresh(camera: Camera, index: number): void {
-    say(this.key, index < NUMBERED_CAMERAS ? String((index + 1) % 10) : '');
-    write(this.detail, shotText(this.show, camera));
+  refresh(camera: CameraInfo, inView: boolean): void {
+    const { show } = this;
+    say(this.key, keyAt(show.order.placeOf(this.name)));
+    write(this.detail, shotText(show, camera));
     say(this.flag, holdText(camera));
-    this.lamp.hidden = !onAir(camera);
-    this.element.classList.toggle('air', onAir(camera));
-    this.element.ariaPressed = String(camera === this.show.selected);
+    if (inView) say(this.fault, faultText(show.shown.solve(this.name, ASPECT)));
+    this.lamp.hidden = !camera.onAir;
+    this.element.classList.toggle('air', camera.onAir);
+    this.element.ariaPressed = String(camera === show.selected);
   }
 }
 
-export class Wall {
+export class Tiles {
   private tiles = new Map<string, Tile>();
-  private readonly element = part('#wall');
+  private readonly element = part('#tiles');
   private readonly inView = new Set<Element>();
   private readonly watcher = new IntersectionObserver((changes) => {
     for (const { target, isIntersecting } of changes) this.inView[isIntersecting ? 'add' : 'delete'](target);
   });
-  private readonly add = button('#add', () => this.askName());
-  private readonly copy = button('#copy', () => this.askName(this.show.selected?.name));
-  private readonly remove = button('#remove', () => this.askRemoval());
   private scrolledTo: Tile | undefined;
 
-  constructor(private readonly show: Show) {
-    button('#add-first', () => this.askName());
-  }
-
-  private askName(from?: string): void {
-    const stem = from?.replace(/ \d+$/, '') ?? 'camera';
-    let number = from === undefined ? 1 : 2;
-    while (this.tiles.has(`${stem} ${number}`)) number++;
-    const title = from === undefined ? 'Name of the new camera' : `Name of the copy of “${from}”`;
-    question(title, from === undefined ? 'Add' : 'Copy', `${stem} ${number}`, (name) => this.show.add(name, from));
-  }
-
-  private askRemoval(): void {
-    const name = this.show.selected?.name;
-    if (name !== undefined) question(`Remove “${name}”?`, 'Remove', undefined, () => this.show.writer().remove(name));
-  }
+  constructor(private readonly show: Show) {}
 
   /** The tiles in view that have waited longest. */
   pictures(now: number): Picture[] {
@@ -95,10 +71,10 @@ export class Wall {
   refresh(): void {
     const { cameras, selected } = this.show;
     this.arrange(cameras.map(({ name }) => name));
-    cameras.forEach((camera, index) => this.tiles.get(camera.name)?.refresh(camera, index));
-    this.add.disabled = Boolean(this.show.obstacle());
-    this.copy.disabled = this.add.disabled || !selected;
-    this.remove.disabled = !selected || Boolean(this.show.obstacle(C.CAMSYNC_ROLE_DIRECTOR));
+    for (const camera of cameras) {
+      const tile = this.tiles.get(camera.name);
+      tile?.refresh(camera, this.inView.has(tile.element));
+    }
     const tile = this.tiles.get(selected?.name ?? '');
     if (tile !== this.scrolledTo && this.scrolledTo) tile?.element.scrollIntoView({ block: 'nearest' });
     this.scrolledTo = tile;

@@ -50,6 +50,43 @@ export function fill<Item>(parent: HTMLElement, items: Item[], child: (item: Ite
   parent.replaceChildren(...items.map(child));
 }
 
+export type Option = [value: string, label: string];
+
+/** Gives a menu these options, and keeps its choice if that is still among them. */
+export function offer(menu: HTMLSelectElement, options: Option[]): void {
+  const chosen = menu.value;
+  fill(menu, options, ([value, label]) => make('option', { value, selected: value === chosen }, label));
+}
+
+/** Turns a control off while there is an `obstacle`, which its tooltip then gives. */
+export function block(control: HTMLButtonElement | HTMLInputElement | HTMLSelectElement, obstacle: string): void {
+  control.dataset.help ??= control.title;
+  control.disabled = Boolean(obstacle);
+  control.title = capital(obstacle) || control.dataset.help;
+}
+
+/** Whether the element takes up room in the present layout and tab. */
+export function onShow(element: HTMLElement): boolean {
+  return element.offsetParent !== null;
+}
+
+/** Sizes a canvas to its place on the page, clears it, and gives a context that draws in CSS pixels. */
+export function clearedContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D | undefined {
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const context = canvas.getContext('2d');
+  if (!context || !canvas.width) return undefined;
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = `11px ${getComputedStyle(canvas).fontFamily}`;
+  return context;
+}
+
+export function download(name: string, data: Blob): void {
+  const href = URL.createObjectURL(data);
+  make('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export function capital(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
