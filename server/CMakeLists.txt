@@ -11,10 +11,13 @@ pkg_check_modules(NATS libnats>=3.4)
 
 add_subdirectory(hub)
 
-add_library(cs_server STATIC absent.c address.c daemon.c datagrams.c diagnostics.c filename.c host.c keyfile.c
+add_library(cs_udp STATIC ../udp/datagrams.c ../udp/enet_server.c)
+target_link_libraries(cs_udp PUBLIC cs_proto PkgConfig::ENET)
+
+add_library(cs_server STATIC absent.c address.c daemon.c diagnostics.c filename.c host.c keyfile.c
                              metrics.c notify.c options.c retention.c edge_store.c stderr_queue.c steady_clock.c store.c
                              nats/cutter.c nats/parcel.c)
-target_link_libraries(cs_server PUBLIC cs_hub cs_json PkgConfig::UV PkgConfig::ENET Threads::Threads)
+target_link_libraries(cs_server PUBLIC cs_hub cs_json cs_udp PkgConfig::UV Threads::Threads)
 
 if(CAMSYNC_OSC AND LO_FOUND)
   file(GLOB osc_sources CONFIGURE_DEPENDS osc/*.c)

@@ -17,8 +17,6 @@
 static const int handled_signals[] = {SIGINT, SIGTERM, SIGHUP};
 enum { SIGNAL_COUNT = sizeof handled_signals / sizeof *handled_signals };
 
-#define CLOCK_CHECK_US (2 * CS_SECOND)
-
 /* A part is NULL unless it has been opened. */
 typedef struct daemon_parts {
     cs_options *options;
@@ -76,7 +74,7 @@ static void after_input(uv_check_t *check) {
 static void before_sleep(uv_prepare_t *prepare) {
     daemon_parts *self = prepare->loop->data;
     cs_steady_clock_check(&self->clock, now_us(NULL), unix_us(NULL));
-    int64_t wait_us = cs_earlier(cs_hub_flush(self->hub), CLOCK_CHECK_US);
+    int64_t wait_us = cs_hub_flush(self->hub);
     if (cs_host_flush(self->host) || wait_us < 0)
         wait_us = 0;
     uv_update_time(&self->loop);

@@ -1,4 +1,8 @@
-/* The ENet host: the hub's transport over UDP. */
+/* The hub's transport over UDP: ENet's peer slots, on the event loop.
+ *
+ * It gives each peer a session, and keeps two lists, so that a turn's work does not grow with the
+ * number of quiet viewers: slots that have something to send, and slots that await an answer.
+ */
 #ifndef CS_HOST_H
 #define CS_HOST_H
 

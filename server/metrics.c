@@ -68,6 +68,10 @@ void cs_metrics_print(FILE *out, const cs_metrics *metrics, const cs_hub_stats *
                  "UDP and WebSocket payload sent to clients.");
     print_number(out, "received_bytes_total", "counter", metrics->bytes_received,
                  "UDP and WebSocket payload received from clients.");
+    print_number(out, "slots_reclaimed_total", "counter", metrics->slots_reclaimed,
+                 "Stale UDP connections ended to make way for new ones.");
+    print_number(out, "connections_ignored_total", "counter", metrics->connections_ignored,
+                 "Attempts to connect that found every slot taken.");
     print_histogram(out, "loop_lag_seconds", &metrics->loop_lag,
                     "Time that one turn of the event loop kept new input waiting.");
     print_histogram(out, "log_sync_seconds", &metrics->log_sync,

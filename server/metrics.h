@@ -20,6 +20,7 @@ typedef struct cs_nats_metrics {
 
 typedef struct cs_metrics {
     uint64_t bytes_sent, bytes_received; /* UDP and WebSocket payloads */
+    uint64_t slots_reclaimed, connections_ignored;
     uint64_t sync_failures, logs_expired;
     cs_histogram loop_lag, log_sync;
     cs_nats_metrics nats;

@@ -1,6 +1,6 @@
 /* Datagrams framed and read by the daemon, against ENet's own at the other end. */
-#include "server/datagrams.h"
 #include "tests/support/check.h"
+#include "udp/datagrams.h"
 
 enum { CHANNEL = 1 };
 
@@ -65,8 +65,10 @@ TEST(enet_reads_every_message_of_a_batch_that_overflows) {
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i * 7);
     for (size_t size = 1; size <= 1090; size += 11)
-        assert_true(cs_datagrams_add(&batch, server->peers, CHANNEL, (cs_bytes){bytes, size}));
-    assert_false(cs_datagrams_add(&batch, server->peers, CHANNEL, (cs_bytes){bytes, 1091}));
+        assert_true(cs_datagrams_add(&batch, server->peers, CHANNEL, (cs_bytes){bytes, size},
+                                     CS_DATAGRAM_MAX));
+    assert_false(
+        cs_datagrams_add(&batch, server->peers, CHANNEL, (cs_bytes){bytes, 1091}, CS_DATAGRAM_MAX));
     cs_datagrams_send(&batch, server);
     for (size_t size = 1; size <= 1090; size += 11)
         expect(client, CHANNEL, bytes, size);

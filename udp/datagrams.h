@@ -4,10 +4,9 @@
 #define CS_DATAGRAMS_H
 
 #include "proto/bytes.h"
+#include "udp/enet_internals.h"
 
-#include <enet/enet.h>
-
-enum { CS_DATAGRAM_MAX = 1100, CS_DATAGRAMS_BATCH = 32 };
+enum { CS_DATAGRAMS_BATCH = 32 };
 
 /* Zeroed, it is empty. */
 typedef struct cs_datagrams {
@@ -19,8 +18,10 @@ typedef struct cs_datagrams {
     uint8_t bytes[CS_DATAGRAMS_BATCH][CS_DATAGRAM_MAX];
 } cs_datagrams;
 
-/* False if only ENet can send it: the peer is not connected, or it takes several datagrams. */
-bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_bytes message);
+/* False if only ENet can send it: the peer is not connected, or it does not fit a datagram of
+ * `most` bytes. */
+bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_bytes message,
+                      size_t most);
 /* What the socket refuses is lost, as on any link. */
 void cs_datagrams_send(cs_datagrams *batch, ENetHost *host);
 

@@ -1,4 +1,4 @@
-#include "server/datagrams.h"
+#include "udp/datagrams.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -43,9 +43,9 @@ static void start_datagram(cs_datagrams *batch, const ENetPeer *peer) {
     append(batch, &header, HEADER_SIZE);
 }
 
-bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_bytes message) {
+bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_bytes message,
+                      size_t most) {
     size_t size = sizeof(ENetProtocolSendUnsequenced) + message.size;
-    size_t most = peer->mtu < CS_DATAGRAM_MAX ? peer->mtu : CS_DATAGRAM_MAX;
     if (peer->state != ENET_PEER_STATE_CONNECTED || HEADER_SIZE + size > most)
         return false;
     if (peer != batch->last_peer || batch->contents[batch->count - 1].iov_len + size > most)

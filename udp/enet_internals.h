@@ -1,0 +1,53 @@
+/* This folder holds all that camsync knows of ENet's insides: fields that ENet does not document,
+ * and its wire format. This header has what both ends share, enet_client.h what the library needs,
+ * and enet_server.h and datagrams.h what the daemon needs. Other code uses only ENet's public
+ * interface.
+ *
+ * The library reaches ENet through a table of pointers, so what it uses here calls no ENet
+ * function.
+ */
+#ifndef CS_ENET_INTERNALS_H
+#define CS_ENET_INTERNALS_H
+
+#include <enet/enet.h>
+
+/* Before allowing another version, read its host.c, peer.c and protocol.c against this folder. */
+#if ENET_VERSION < ENET_VERSION_CREATE(1, 3, 17) || ENET_VERSION > ENET_VERSION_CREATE(1, 3, 18)
+#error "camsync relies on the insides of ENet 1.3.17 or 1.3.18: see udp/enet_internals.h"
+#endif
+_Static_assert(sizeof(ENetProtocolHeader) == 4 && sizeof(ENetProtocolSendUnsequenced) == 8 &&
+                   ENET_PROTOCOL_MAXIMUM_PEER_ID == 0xfff,
+               "ENet's wire format is not the one that this folder writes and reads");
+
+enum {
+    CS_ENET_CHANNELS = 2,
+    /* UDP payloads. What ENet resends is always small, since it can never split a fragment again.
+     */
+    CS_DATAGRAM_MAX = 1100,
+    CS_DATAGRAM_SMALL = 548,   /* every IPv4 path carries it */
+    CS_ENET_TIMEOUT_MS = 60000 /* a game may stall while it loads */
+};
+
+/* Once the peer has connected, and no sooner: the handshake checks that both ends have the same
+ * throttle. Left on, that drops unreliable packets whenever a round trip is slow. */
+static inline void cs_enet_tune_peer(ENetPeer *peer) {
+    peer->mtu = CS_DATAGRAM_SMALL;
+    peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
+    peer->packetThrottleDeceleration = 0;
+}
+
+/* UDP payload bytes and datagrams. */
+typedef struct cs_enet_traffic {
+    enet_uint32 bytes_sent, bytes_received, datagrams_sent, datagrams_received;
+} cs_enet_traffic;
+
+/* The traffic since the last call. */
+static inline cs_enet_traffic cs_enet_take_traffic(ENetHost *host) {
+    cs_enet_traffic traffic = {host->totalSentData, host->totalReceivedData, host->totalSentPackets,
+                               host->totalReceivedPackets};
+    host->totalSentData = host->totalReceivedData = 0;
+    host->totalSentPackets = host->totalReceivedPackets = 0;
+    return traffic;
+}
+
+#endif
