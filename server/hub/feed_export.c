@@ -9,6 +9,9 @@ struct cs_feed_export {
     cs_store store;
     void *handle;
     int64_t to_us;
+    bool by_game_time;
+    uint64_t run;
+    int64_t game_to_us;
     cs_feed_file file;
     cs_feed_reader reader;
 };
@@ -64,11 +67,34 @@ int cs_feed_export_open(cs_hub *hub, const cs_grant *grant, const char *room, in
     return CS_OK;
 }
 
+int cs_feed_export_by_game_time(cs_feed_export *self, int64_t room_us, int64_t from_us,
+                                int64_t to_us, cs_error *error) {
+    cs_feed_entry entry = {0};
+    int result = cs_feed_file_last(&self->file, cs_earlier(room_us, self->to_us), &entry, error);
+    self->by_game_time = true;
+    self->run = entry.run;
+    self->game_to_us = to_us;
+    if (result < 0 || (result = cs_feed_file_seek_game(&self->file, self->run, from_us, error)))
+        return result;
+    uint64_t offset = self->file.offset;
+    result = cs_feed_file_next(&self->file, &entry, error);
+    self->file.offset = offset;
+    if (result < 0 || (result && entry.run == self->run) || !self->run)
+        return result < 0 ? result : CS_OK;
+    return cs_feed_file_seek_game(&self->file, --self->run, from_us, error);
+}
+
+static bool is_wanted(const cs_feed_export *self, const cs_feed_entry *entry) {
+    return entry->room_us <= self->to_us &&
+           (!self->by_game_time ||
+            (entry->run == self->run && cs_feed_entry_game_us(entry) <= self->game_to_us));
+}
+
 int cs_feed_export_next(cs_feed_export *self, cs_feed_sample *sample, cs_error *error) {
     while (!cs_feed_reader_next(&self->reader, sample)) {
         cs_feed_entry entry;
         int found = cs_feed_file_next(&self->file, &entry, error);
-        if (found <= 0 || entry.room_us > self->to_us)
+        if (found <= 0 || !is_wanted(self, &entry))
             return found < 0 ? found : 0;
         cs_feed_reader_begin(&self->reader, &entry);
     }
