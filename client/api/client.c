@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 _Static_assert((int)CAMSYNC_NAME_SIZE == CS_NAME_SIZE && (int)CAMSYNC_TEXT_SIZE == CS_ERROR_TEXT &&
                    (int)CAMSYNC_TOKEN_SIZE == CS_TOKEN_TEXT &&
@@ -65,6 +66,8 @@ int cs_client_open(const camsync_config *config, const cs_pipe *pipe, const cs_s
             close_file(file->context);
         return result ? result : cs_fail_memory(cs_thread_error());
     }
+    if (given.flags & CAMSYNC_OPEN_FEED_IF_ANY)
+        given.flags |= CAMSYNC_OPEN_FEED;
     if (pipe)
         result = cs_live_open(&given, pipe, &made->source, &made->error);
     else if (file || given.log_data)
@@ -89,6 +92,11 @@ void camsync_close(camsync_client *client) {
     cs_players_destroy(client->timing.players);
     cs_replica_free(&client->replica);
     cs_roster_goal_free(&client->roster);
+    cs_buffer_free(&client->unpublished);
+    cs_buffer_free(&client->published_ids[0]);
+    cs_buffer_free(&client->published_ids[1]);
+    cs_feed_cursor_free(&client->feed_cursor);
+    camsync_level_close(client->room_level);
     cs_events_free(&client->events);
     free(client);
 }
@@ -185,6 +193,15 @@ static void describe_game_clock(camsync_client *client, camsync_status *status) 
     status->rewind_end = rewind->end_us < CS_REWIND_OPEN ? (double)rewind->end_us / CS_SECOND : 0;
 }
 
+static void describe_feed(const camsync_client *client, camsync_status *status) {
+    cs_name_copy(status->level, client->replica.room.level);
+    status->unsent += client->level_state == CS_LEVEL_SENDING || client->level_state == CS_LEVEL_UNNAMED;
+    status->flags |= client->feed_on ? CAMSYNC_STATUS_FEED : 0;
+    if (client->flags & CAMSYNC_OPEN_FEED && !(status->flags & CAMSYNC_STATUS_NO_FEED) &&
+        strcmp(status->level, client->room_level_hash) != 0)
+        status->flags |= CAMSYNC_STATUS_LEVEL_DUE;
+}
+
 int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
     if (!client || CS_SIZED_CHECK(camsync_status, status, &client->error))
         return CS_E_INVALID;
@@ -194,6 +211,7 @@ int32_t camsync_get_status(camsync_client *client, camsync_status *status) {
                           .events_dropped = client->events.dropped};
     describe_game_clock(client, &own);
     client->source->ops->describe(client->source, &own);
+    describe_feed(client, &own);
     /* A game whose struct ends at `reason` was built before there was such a state. */
     if (own.state == CAMSYNC_STATE_STALE && status->size <= offsetof(camsync_status, flags))
         own.state = CAMSYNC_STATE_RECONNECTING;

@@ -8,6 +8,7 @@
 #ifndef CS_CLIENT_H
 #define CS_CLIENT_H
 
+#include "camsync_level.h"
 #include "client/frame/cameras.h"
 #include "client/frame/events.h"
 #include "client/frame/game_clock.h"
@@ -45,6 +46,19 @@ struct camsync_client {
     uint64_t tying_epoch;
     cs_roster_goal roster;
     uint64_t roster_epoch;
+    enum { CS_LEVEL_UNSET, CS_LEVEL_SENDING, CS_LEVEL_UNNAMED, CS_LEVEL_NAMED } level_state;
+    char level_hash[CS_NAME_SIZE];
+    uint64_t level_epoch;
+    bool ticks;                 /* the game has called camsync_tie_clock */
+    double ticked_us;           /* its game time at the last call */
+    cs_buffer unpublished;      /* an array of cs_feed_sample */
+    cs_buffer published_ids[2]; /* sorted arrays: those put for the last update, and a spare */
+
+    /* For a client that reads the feed. */
+    cs_feed_cursor feed_cursor;
+    bool feed_on, feed_failed;
+    camsync_level *room_level; /* may be NULL */
+    char room_level_hash[CS_NAME_SIZE];
 
     double history;   /* seconds of samples to keep */
     cs_timing timing; /* which owns the players */

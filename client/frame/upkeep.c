@@ -1,6 +1,7 @@
 #include "client/frame/upkeep.h"
 
 #include "client/frame/changes.h"
+#include "proto/seal.h"
 
 /* A reset of this client's own is about to give the room another clock, and an empty roster. */
 static bool can_send(const camsync_client *client) {
@@ -16,6 +17,8 @@ static bool tie_was_replaced(const camsync_client *client) {
 int cs_upkeep_tie(camsync_client *client, const cs_record *tick) {
     cs_tying *tying = &client->tying;
     int result = cs_check_writable(client);
+    client->ticks = true;
+    client->ticked_us = (double)tick->game_us;
     if (result || !can_send(client))
         return result;
     if (tie_was_replaced(client))
@@ -54,4 +57,36 @@ int cs_upkeep_roster(camsync_client *client) {
     if (client->last_ticket != before)
         cs_changes_flush(client);
     return result;
+}
+
+int cs_upkeep_set_level(camsync_client *client, cs_buffer *mesh) {
+    client->level_hash[0] = '\0';
+    client->level_state = mesh->size ? CS_LEVEL_SENDING : CS_LEVEL_UNNAMED;
+    if (mesh->size) {
+        cs_seal_hash(cs_written(mesh), client->level_hash);
+        client->source->ops->store_level(client->source, mesh, client->level_hash, &client->error);
+    }
+    return cs_upkeep_level(client);
+}
+
+int cs_upkeep_level(camsync_client *client) {
+    cs_room_source *source = client->source;
+    if (client->level_state == CS_LEVEL_SENDING) {
+        cs_error refusal;
+        int stored = source->ops->store_level(source, NULL, NULL, &refusal);
+        if (stored < 0)
+            cs_client_event(client, CAMSYNC_EVENT_REFUSED, client->level_hash, &refusal);
+        if (stored)
+            client->level_state = stored < 0 ? CS_LEVEL_UNSET : CS_LEVEL_UNNAMED;
+    }
+    if (client->level_state == CS_LEVEL_NAMED && client->level_epoch != source->epoch &&
+        client->ticks && client->level_hash[0])
+        client->level_state = CS_LEVEL_UNNAMED;
+    if (client->level_state != CS_LEVEL_UNNAMED || !can_send(client))
+        return CS_OK;
+    cs_record request;
+    cs_record_begin(&request, CS_LEVEL, client->level_hash);
+    client->level_state = CS_LEVEL_NAMED;
+    client->level_epoch = source->epoch;
+    return cs_changes_send(client, cs_changes_of_game(client, &request));
 }

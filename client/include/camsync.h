@@ -192,7 +192,10 @@ enum {
     CAMSYNC_OPEN_PEERS = 4,       /* be told who else is connected */
     CAMSYNC_OPEN_ROOMS = 8,       /* be told, on joining, of the daemon's rooms */
     CAMSYNC_OPEN_GAME_CLOCK = 16, /* play the room at camsync_step.game_time, through the tie */
-    CAMSYNC_OPEN_DROP_UNPUT = 32  /* an update removes the players not put since the last */
+    CAMSYNC_OPEN_DROP_UNPUT = 32,  /* an update removes the players not put since the last */
+    CAMSYNC_OPEN_PUBLISH = 64, /* a game server: publish the players that are put, as the feed */
+    CAMSYNC_OPEN_FEED = 128, /* take the players from the room's feed, and the walls from its level */
+    CAMSYNC_OPEN_FEED_IF_ANY = 256 /* the same, but go on without if the feed is not to be had */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.
@@ -212,6 +215,8 @@ typedef struct camsync_config {
     uint32_t reserved;
     double look_ahead; /* a game server: seconds by which the room runs behind the game */
     double history; /* seconds of samples to keep, for instant replay in a game that keeps none */
+    const void *feed_data; /* the feed of a log in memory, which must outlive the client */
+    uint64_t feed_size;
 } camsync_config;
 
 /* Returns at once, but for looking up a host name. On failure `*client` is NULL, and
@@ -625,7 +630,10 @@ enum {
     CAMSYNC_STATUS_TIED = 1,       /* the game's clock is tied at play time */
     CAMSYNC_STATUS_GAME_CLOCK = 2, /* the last update played the room through that tie */
     CAMSYNC_STATUS_REWIND = 4,     /* an instant replay is on */
-    CAMSYNC_STATUS_DELAYED = 8     /* the token enforces the delay */
+    CAMSYNC_STATUS_DELAYED = 8, /* the token enforces the delay */
+ CAMSYNC_STATUS_FEED = 16, /* the feed has the instant shown */
+ CAMSYNC_STATUS_NO_FEED = 32, /* CAMSYNC_OPEN_FEED_IF_ANY has gone on without */
+ CAMSYNC_STATUS_LEVEL_DUE = 64 /* the room's level is still on its way here */
 };
 
 typedef struct camsync_status {
@@ -653,6 +661,7 @@ typedef struct camsync_status {
     double shown_time; /* the game time that screens show, which differs in an instant replay */
     double rewind_speed;
     double rewind_end; /* the room time at which the instant replay ends; 0 if none is set */
+    char level[CAMSYNC_NAME_SIZE]; /* the hash of the room's level, or empty */
 } camsync_status;
 
 CAMSYNC_API int32_t camsync_get_status(camsync_client *client, camsync_status *status);

@@ -25,6 +25,8 @@ int cs_link_set_token(cs_link *link, const char *token, cs_error *error) {
     if (*token && !link->pipe.bearer && cs_token_parse(token, &parsed, error))
         return CS_E_TOKEN;
     memcpy(link->token, token, strlen(token) + 1);
+    if (link->phase != CS_LINK_JOINED)
+ link->denied = 0;
     if (link->phase == CS_LINK_WAITING)
         link->deadline_us = link->now_us;
     return CS_OK;
@@ -63,7 +65,7 @@ static bool is_lossy(const cs_link *link) {
     return link->daemon_lossy || link->channel.missing_count;
 }
 
-static void send_message(cs_link *link, int lane, cs_message *message) {
+void cs_link_send(cs_link *link, int lane, cs_message *message) {
     if (link->channel.missing_count)
         message->flags |= CS_LOSSY;
     if (cs_channel_wrap(&link->channel, lane, message, &link->plain, &link->wire))
@@ -81,6 +83,10 @@ static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progr
     bool first = link->phase == CS_LINK_JOINING, new_epoch = welcome->epoch != have->epoch;
     if (new_epoch && welcome->flags & CS_RESUME)
         return cs_fail(error, CS_E_DAMAGED, "the daemon resumed another epoch");
+    uint64_t lacking = link->setup.wants & ~welcome->flags & (CS_WANT_FEED | CS_WANT_PUBLISH);
+    if (lacking & ~link->setup.optional)
+        return cs_fail(error, CS_E_VERSION, "the daemon at %s is too old to carry a feed", link->setup.address);
+    link->denied = lacking;
     link->delay_us = welcome->delay_us;
     link->role = welcome->role < CS_ROLE_COUNT ? (cs_role)welcome->role : CS_ROLE_VIEWER;
     if (new_epoch)
@@ -233,14 +239,30 @@ static int take_presence(cs_link *link, const cs_message *presence, cs_link_even
     return link->presence.failed ? cs_fail_memory(error) : 1;
 }
 
+/* A join that may have been refused for something optional is tried again without, in silence. */
+static int take_refusal(cs_link *link, const cs_message *refused, cs_error *error) {
+    cs_message_get_error(refused, error);
+    if (link->phase == CS_LINK_JOINING && link->setup.optional & ~link->denied &&
+        (error->code == CS_E_FORBIDDEN || error->code == CS_E_READ_ONLY)) {
+        link->denied = link->setup.optional;
+        error->code = CS_E_NETWORK;
+    }
+    return error->code;
+}
+
+static bool is_passed_on(const cs_link *link, const cs_message *message) {
+    if (message->type == CS_FEED)
+        return message->stream == link->stream;
+    return message->type == CS_FEED_PAST || message->type == CS_NOTICE ||
+           message->type == CS_LEVEL_STORED || message->type == CS_LEVEL_PART;
+}
+
 static int take_message(cs_link *link, const cs_message *message, const cs_progress *have,
                         cs_link_event *event, cs_error *error) {
     link->unanswered = 0;
     link->daemon_lossy = message->flags & CS_LOSSY;
-    if (message->type == CS_REFUSED) {
-        cs_message_get_error(message, error);
-        return error->code;
-    }
+    if (message->type == CS_REFUSED)
+        return take_refusal(link, message, error);
     if (message->type == CS_WELCOME)
         return take_welcome(link, message, have, event, error);
     if (message->type == CS_PRESENCE)
@@ -249,6 +271,11 @@ static int take_message(cs_link *link, const cs_message *message, const cs_progr
         return 0;
     if (message->type == CS_PONG && message->stream == link->stream)
         return take_pong(link, message, have, event);
+    if (is_passed_on(link, message)) {
+        link->passed = *message;
+        *event = (cs_link_event){.type = CS_LINK_MESSAGE, .message = &link->passed};
+        return 1;
+    }
     link->body = message->body;
     link->reader = cs_reader_on(message->body);
     /* An answer that has overtaken its WELCOME may be of another epoch: it is asked for again. */
@@ -282,7 +309,7 @@ static int answer_challenge(cs_link *link, cs_bytes challenge, const cs_progress
     cs_message join;
     int result = cs_handshake_join(link, challenge, have, &join, error);
     if (!result)
-        send_message(link, CS_LANE_RELIABLE, &join);
+        cs_link_send(link, CS_LANE_RELIABLE, &join);
     return result;
 }
 
@@ -342,7 +369,7 @@ static void send_requests(cs_link *link) {
     if (cs_outbox_begin(&link->outbox, link->now_us, lossy) && !link->unanswered)
         cs_link_speak_within(link, 0);
     for (cs_message requests; cs_outbox_next(&link->outbox, &requests);)
-        send_message(link, CS_LANE_FAST, &requests);
+        cs_link_send(link, CS_LANE_FAST, &requests);
     cs_outbox_end(&link->outbox, link->now_us, link->round_trip_us, lossy);
 }
 
@@ -372,7 +399,7 @@ static void acknowledge(cs_link *link, const cs_progress *have) {
     link->ack_us = CS_NEVER;
     link->unacked_bytes = 0;
     link->missing = false;
-    send_message(link, CS_LANE_FAST, &ack);
+    cs_link_send(link, CS_LANE_FAST, &ack);
 }
 
 static bool timed_out(const cs_link *link) {

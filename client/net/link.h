@@ -28,6 +28,7 @@ typedef struct cs_link_setup {
     char address[CS_ERROR_TEXT / 2]; /* for messages */
     char room[CS_NAME_SIZE], name[CS_NAME_SIZE];
     uint64_t wants; /* CS_WANT_ flags of the JOIN */
+    uint64_t optional; /* those of `wants` that it goes on without, if the daemon will not give them */
     int64_t delay_us;
 } cs_link_setup;
 
@@ -47,11 +48,13 @@ typedef struct cs_link_event {
         CS_LINK_RECORD,   /* bytes: the revision after the client's */
         CS_LINK_ANSWER,   /* ticket, request with its rev and time; error if it was refused */
         CS_LINK_STALE,    /* error: the daemon answers, but its records are not getting through */
+        CS_LINK_MESSAGE, /* message: one about the feed or a level */
         CS_LINK_PRESENCE  /* `presence` has changed */
     } type;
     uint64_t epoch, ticket;
     cs_bytes bytes; /* lasts until the next poll */
     const cs_error *error;
+    const cs_message *message;
 } cs_link_event;
 
 typedef struct cs_link {
@@ -63,6 +66,7 @@ typedef struct cs_link {
     bool delayed;     /* the daemon says that the token enforces a delay */
     cs_role role;
     uint64_t peer;
+    uint64_t denied; /* the optional wants that it does without */
 
     cs_link_phase phase;
     int64_t now_us, phase_us, deadline_us;
@@ -85,6 +89,7 @@ typedef struct cs_link {
     bool urgent;     /* the records being read are to be acknowledged at once */
     uint32_t polled; /* messages since the last cs_link_serve */
     cs_error refusal;
+    cs_message passed; /* for CS_LINK_MESSAGE */
 
     uint64_t stream;
     int64_t ack_us;
@@ -119,6 +124,8 @@ void cs_link_drop(cs_link *link, const cs_error *cause);
 
 /* Judges timeouts, and sends what is due. Returns whether there is now an event to poll. */
 bool cs_link_serve(cs_link *link, const cs_progress *have);
+/* For a joined link. It leaves with the next cs_link_serve or cs_link_flush. */
+void cs_link_send(cs_link *link, int lane, cs_message *message);
 /* Sends the outbox alone: timeouts are only judged after what has arrived has been read. */
 void cs_link_flush(cs_link *link);
 /* When cs_link_serve next has work, on the pipe's clock. */

@@ -1,5 +1,8 @@
 #include "client/source/live.h"
 
+#include "client/net/level_transfer.h"
+#include "client/source/live_feed.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +18,10 @@ static const double SLEW_MAX = 0.05;      /* of a frame's step */
 typedef struct live {
     cs_room_source source;
     cs_link link;
+    cs_live_feed feed;
+    cs_feed_publisher publisher;
+    cs_mesh_transfer upload, download;
+    cs_error notice;
     bool unindexed; /* for want of memory, which the next poll reports */
     bool rebased;   /* a new match's clock has set play time for this frame */
 } live;
@@ -65,6 +72,28 @@ static int take_snapshot(live *self, const cs_link_event *event, cs_arrival *arr
     return CS_OK;
 }
 
+/* The daemon has forgotten the transfers, and the feed would have a gap. */
+static void start_streams_again(live *self) {
+    cs_live_feed_clear(&self->feed);
+    self->upload.begun = self->download.begun = false;
+}
+
+/* Returns whether the message is an arrival. */
+static bool take_message(live *self, const cs_message *message, cs_arrival *arrival) {
+    if (message->type == CS_FEED || message->type == CS_FEED_PAST)
+        cs_live_feed_receive(&self->feed, message, self->link.now_us);
+    else if (message->type == CS_LEVEL_STORED)
+        cs_mesh_send_answered(&self->upload, message, self->link.now_us);
+    else if (message->type == CS_LEVEL_PART)
+        cs_mesh_fetch_answered(&self->download, message);
+    if (message->type != CS_NOTICE)
+        return false;
+    cs_message_get_error(message, &self->notice);
+    arrival->type = CS_ARRIVED_WARNING;
+    arrival->error = &self->notice;
+    return true;
+}
+
 static int take_event(live *self, const cs_link_event *event, cs_arrival *arrival,
                       cs_error *error) {
     static const cs_arrival_type types[] = {
@@ -76,6 +105,8 @@ static int take_event(live *self, const cs_link_event *event, cs_arrival *arriva
     arrival->bytes = event->bytes;
     arrival->ticket = event->ticket;
     arrival->error = event->error;
+    if (event->type == CS_LINK_SNAPSHOT || event->type == CS_LINK_RESUMED)
+        start_streams_again(self);
     if (event->type == CS_LINK_SNAPSHOT)
         return take_snapshot(self, event, arrival, error);
     if (event->type != CS_LINK_RECORD)
@@ -90,10 +121,13 @@ static int poll_live(cs_room_source *source, cs_arrival *arrival) {
     cs_link_event event;
     cs_error error;
     cs_progress have = progress_of(source);
-    bool arrived;
-    while ((arrived = cs_link_poll(&self->link, &have, &event, &arrival->record)) &&
-           take_event(self, &event, arrival, &error))
-        cs_link_drop(&self->link, &error);
+    bool arrived = false;
+    while (!arrived && cs_link_poll(&self->link, &have, &event, &arrival->record)) {
+        if (event.type == CS_LINK_MESSAGE)
+            arrived = take_message(self, event.message, arrival);
+        else if (!(arrived = !take_event(self, &event, arrival, &error)))
+            cs_link_drop(&self->link, &error);
+    }
     note_link(self);
     if (arrived || !self->unindexed)
         return arrived;
@@ -162,11 +196,66 @@ static void flush_live(cs_room_source *source) {
     cs_link_flush(&((live *)source)->link);
 }
 
+static int publish(cs_room_source *source, const cs_feed_sample *sample, cs_error *error) {
+    return cs_feed_publish(&((live *)source)->publisher, sample, error);
+}
+
+static cs_feed_file *feed_of(cs_room_source *source, cs_feed_goal *goal) {
+    live *self = (live *)source;
+    return self->link.denied & CS_WANT_FEED ? NULL : cs_live_feed_file(&self->feed, goal);
+}
+
+static int outcome(const cs_mesh_transfer *transfer, cs_error *error) {
+    if (transfer->state != CS_MESH_FAILED)
+        return transfer->state == CS_MESH_DONE;
+    *error = transfer->failure;
+    return error->code;
+}
+
+static int store_level(cs_room_source *source, cs_buffer *mesh, const char *hash, cs_error *error) {
+    cs_mesh_transfer *upload = &((live *)source)->upload;
+    if (mesh)
+        cs_mesh_send(upload, mesh, hash);
+    return outcome(upload, error);
+}
+
+static int fetch_level(cs_room_source *source, const char *hash, cs_buffer *mesh, cs_error *error) {
+    live *self = (live *)source;
+    cs_mesh_transfer *download = &self->download;
+    if (self->link.denied & CS_WANT_FEED)
+        return 0;
+    if (download->state == CS_MESH_IDLE || strcmp(download->hash, hash) != 0)
+        cs_mesh_fetch(download, hash);
+    int result = outcome(download, error);
+    if (result) {
+        *mesh = download->mesh;
+        *download = (cs_mesh_transfer){0};
+    }
+    return result;
+}
+
+static void send_streams(live *self) {
+    cs_link *link = &self->link;
+    bool joined = link->phase == CS_LINK_JOINED;
+    cs_message message;
+    for (cs_bytes packet; cs_feed_publisher_next(&self->publisher, link->now_us, &packet);)
+        if (joined)
+            cs_link_send(link, CS_LANE_FAST, &(cs_message){.type = CS_FEED, .body = packet});
+    for (int lane; joined && cs_live_feed_next(&self->feed, link->now_us, &message, &lane);) {
+        message.stream = link->stream;
+        cs_link_send(link, lane, &message);
+    }
+    while (joined && (cs_mesh_send_next(&self->upload, link->now_us, &message) ||
+                      cs_mesh_fetch_next(&self->download, &message)))
+        cs_link_send(link, CS_LANE_RELIABLE, &message);
+}
+
 static int serve_live(cs_room_source *source, bool holding) {
     live *self = (live *)source;
     cs_progress have = progress_of(source);
     if (holding)
         cs_link_speak_within(&self->link, KEEP_HOLD_US);
+    send_streams(self);
     bool news = cs_link_serve(&self->link, &have);
     note_link(self);
     return news ? CS_SOURCE_POLL : CS_OK;
@@ -186,6 +275,7 @@ static void describe_live(cs_room_source *source, camsync_status *status) {
     status->loss = cs_channel_loss(&link->channel);
     status->unsent = cs_outbox_waiting(&link->outbox);
     status->peer = link->peer;
+    status->flags |= link->denied & CS_WANT_FEED ? CAMSYNC_STATUS_NO_FEED : 0;
     status->flags |= delay_is_enforced(link) ? CAMSYNC_STATUS_DELAYED : 0;
     status->role = (int32_t)link->role;
     status->peers = link->peer_count;
@@ -194,7 +284,12 @@ static void describe_live(cs_room_source *source, camsync_status *status) {
 }
 
 static void destroy_live(cs_room_source *source) {
-    cs_link_close(&((live *)source)->link);
+    live *self = (live *)source;
+    cs_link_close(&self->link);
+    cs_live_feed_clear(&self->feed);
+    cs_feed_publisher_free(&self->publisher);
+    cs_mesh_transfer_free(&self->upload);
+    cs_mesh_transfer_free(&self->download);
     cs_source_clear(source);
     free(source);
 }
@@ -206,12 +301,13 @@ static const cs_source_ops LIVE = {.poll = poll_live,
                                    .submit = submit_live,
                                    .flush = flush_live,
                                    .serve = serve_live,
-                                   .now_us = now_live};
+                                   .now_us = now_live, .publish = publish, .feed = feed_of, .store_level = store_level, .fetch_level = fetch_level};
 
 static int read_setup(const camsync_config *config, cs_link_setup *setup, cs_error *error) {
     *setup = (cs_link_setup){.delay_us = DEFAULT_DELAY_US,
                              .wants = (config->flags & CAMSYNC_OPEN_PEERS ? CS_WANT_PEERS : 0) |
-                                      (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0)};
+                                      (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0) | (config->flags & CAMSYNC_OPEN_FEED ? CS_WANT_FEED : 0) | (config->flags & CAMSYNC_OPEN_PUBLISH ? CS_WANT_PUBLISH : 0),
+.optional = config->flags & CAMSYNC_OPEN_FEED_IF_ANY ? CS_WANT_FEED : 0};
     snprintf(setup->address, sizeof setup->address, "%s", config->server ? config->server : "");
     if (cs_name_set(setup->room, config->room ? config->room : "default", "room", error) ||
         (config->name && *config->name &&
@@ -235,6 +331,17 @@ int cs_live_open(const camsync_config *config, const cs_pipe *pipe, cs_room_sour
         .ops = &LIVE, .speed = 1, .remote = true, .reason = self->link.reason.text};
     *source = &self->source;
     return cs_link_open(&self->link, &setup, config->token, pipe, error);
+}
+
+int64_t cs_live_due_us(const cs_room_source *source) {
+    const live *self = (const live *)source;
+    int64_t due_us = cs_link_due_us(&self->link);
+    if (self->link.phase != CS_LINK_JOINED)
+        return due_us;
+    /* The transport has resends of its own to make for a level. */
+    if (self->upload.state == CS_MESH_MOVING || self->download.state == CS_MESH_MOVING)
+        due_us = cs_earlier(due_us, self->link.now_us + 20 * CS_MS);
+    return self->feed.ack_us ? cs_earlier(due_us, self->feed.ack_us) : due_us;
 }
 
 cs_link *cs_live_link(cs_room_source *source) {

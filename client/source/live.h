@@ -16,5 +16,7 @@ int cs_live_open(const camsync_config *config, const cs_pipe *pipe, cs_room_sour
                  cs_error *error);
 /* NULL for another kind of source. */
 cs_link *cs_live_link(cs_room_source *source);
+/* When a live source next has work, on its pipe's clock. */
+int64_t cs_live_due_us(const cs_room_source *source);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct local {
     cs_room_source source;
@@ -12,6 +13,8 @@ typedef struct local {
     bool unindexed; /* for want of memory */
     cs_record request;
     cs_error refusal; /* code 0 if it was not refused */
+    cs_buffer level; /* the last one stored */
+    char level_hash[CS_NAME_SIZE];
     cs_buffer encoded;
     uint8_t bytes[CS_RECORD_MAX];
 } local;
@@ -94,7 +97,28 @@ static void describe_local(cs_room_source *source, camsync_status *status) {
     status->room_time = source->playhead.us / CS_SECOND;
 }
 
+static int store_level(cs_room_source *source, cs_buffer *mesh, const char *hash, cs_error *error) {
+    local *self = (local *)source;
+    (void)error;
+    if (mesh) {
+        cs_buffer_free(&self->level);
+        self->level = *mesh;
+        *mesh = (cs_buffer){0};
+        cs_name_copy(self->level_hash, hash);
+    }
+    return 1;
+}
+
+static int fetch_level(cs_room_source *source, const char *hash, cs_buffer *mesh, cs_error *error) {
+    const local *self = (local *)source;
+    if (strcmp(hash, self->level_hash) != 0)
+        return cs_fail(error, CS_E_NOT_FOUND, "the level %s is not stored in this room", hash);
+    cs_write_raw(mesh, self->level.data, self->level.size);
+    return mesh->failed ? cs_fail_memory(error) : 1;
+}
+
 static void destroy_local(cs_room_source *source) {
+    cs_buffer_free(&((local *)source)->level);
     cs_source_clear(source);
     free(source);
 }
@@ -104,7 +128,7 @@ int cs_local_open(cs_room_source **source, cs_error *error) {
                                       .advance = advance_local,
                                       .describe = describe_local,
                                       .destroy = destroy_local,
-                                      .submit = submit_local};
+                                      .submit = submit_local, .store_level = store_level, .fetch_level = fetch_level};
     local *self = calloc(1, sizeof *self);
     if (!self)
         return cs_fail_memory(error);

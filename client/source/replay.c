@@ -15,7 +15,10 @@ typedef struct replay {
     cs_room_source source;
     cs_log log;
     void (*close_file)(void *context);
-    cs_bytes memory;
+    cs_bytes memory, feed_memory;
+    bool wants_feed, has_feed;
+    cs_feed_file feed;
+    cs_replay_levels levels;
     int64_t next_us; /* when to read on */
     int64_t end_us;
     uint64_t measured_size;
@@ -155,14 +158,32 @@ static int advance_replay(cs_room_source *source, const cs_advance *advance, cs_
 static void describe_replay(cs_room_source *source, camsync_status *status) {
     replay *self = (replay *)source;
     measure(self);
+    status->flags |= self->wants_feed && !self->has_feed ? CAMSYNC_STATUS_NO_FEED : 0;
     status->state = CAMSYNC_STATE_REPLAY;
     status->role = CAMSYNC_ROLE_VIEWER;
     status->room_time = source->playhead.us / CS_SECOND;
     status->end_time = (double)self->end_us / CS_SECOND;
 }
 
+static cs_feed_file *feed_of(cs_room_source *source, cs_feed_goal *goal) {
+    replay *self = (replay *)source;
+    (void)goal;
+    return self->has_feed ? &self->feed : NULL;
+}
+
+static int fetch_level(cs_room_source *source, const char *hash, cs_buffer *mesh, cs_error *error) {
+    const cs_replay_levels *levels = &((replay *)source)->levels;
+    if (!levels->read)
+        return cs_fail(error, CS_E_NOT_FOUND, "a log in memory has no levels beside it");
+    int result = levels->read(levels->context, hash, mesh, error);
+    return result ? result : 1;
+}
+
 static void destroy_replay(cs_room_source *source) {
     replay *self = (replay *)source;
+    cs_feed_file_close(&self->feed);
+    if (self->levels.close)
+        self->levels.close(self->levels.context);
     cs_log_close(&self->log);
     if (self->close_file)
         self->close_file(self->log.source.context);
@@ -174,7 +195,7 @@ static const cs_source_ops REPLAY = {.poll = poll_replay,
                                      .advance = advance_replay,
                                      .describe = describe_replay,
                                      .destroy = destroy_replay,
-                                     .survey = survey_replay};
+                                     .survey = survey_replay, .feed = feed_of, .fetch_level = fetch_level};
 
 int cs_replay_open(const camsync_config *config, const cs_source *file,
                    void (*close_file)(void *context), cs_room_source **source, cs_error *error) {
@@ -199,7 +220,26 @@ int cs_replay_open(const camsync_config *config, const cs_source *file,
         cs_error_set(&self->torn, CS_OK,
                      "the log's last record, at offset %" PRIu64 ", is torn and is left out", torn);
     self->torn_untold = torn;
+    self->wants_feed = config->flags & CAMSYNC_OPEN_FEED;
+    self->feed_memory = (cs_bytes){config->feed_data, (size_t)config->feed_size};
+    if (self->wants_feed && config->feed_data)
+        return cs_replay_set_feed(*source, cs_source_on(&self->feed_memory), error);
+    if (self->wants_feed && !file && !(config->flags & CAMSYNC_OPEN_FEED_IF_ANY))
+        return cs_fail(error, CS_E_INVALID, "CAMSYNC_OPEN_FEED with log_data needs feed_data");
     return CS_OK;
+}
+
+void cs_replay_set_levels(cs_room_source *source, const cs_replay_levels *levels) {
+    ((replay *)source)->levels = *levels;
+}
+
+int cs_replay_set_feed(cs_room_source *source, cs_source feed, cs_error *error) {
+    replay *self = (replay *)source;
+    int result = cs_feed_file_open(&self->feed, feed, error);
+    if (!result && self->feed.epoch && self->feed.epoch != source->epoch)
+        result = cs_fail(error, CS_E_CONFLICT, "the feed is of another match than the log");
+    self->has_feed = !result;
+    return result;
 }
 
 bool cs_is_replay(const cs_room_source *source) {

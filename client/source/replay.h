@@ -16,4 +16,15 @@ int cs_replay_open(const camsync_config *config, const cs_source *file,
                    void (*close_file)(void *context), cs_room_source **source, cs_error *error);
 bool cs_is_replay(const cs_room_source *source);
 
+/* Where the levels that a log names are found. `close` is called when the source is destroyed. */
+typedef struct cs_replay_levels {
+    void *context;
+    int (*read)(void *context, const char *hash, cs_buffer *mesh, cs_error *error);
+    void (*close)(void *context);
+} cs_replay_levels;
+
+void cs_replay_set_levels(cs_room_source *source, const cs_replay_levels *levels);
+/* `feed` must outlive the source. It is refused if it is another match's. */
+int cs_replay_set_feed(cs_room_source *source, cs_source feed, cs_error *error);
+
 #endif

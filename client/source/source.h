@@ -10,6 +10,7 @@
 #define CS_SOURCE_H
 
 #include "camsync.h"
+#include "client/source/feed_cursor.h"
 #include "client/source/index.h"
 
 /* The room time that this client shows. */
@@ -64,12 +65,14 @@ enum {
 
 typedef struct cs_room_source cs_room_source;
 
-/* Those after `destroy` may be NULL. */
+/* Those after `destroy` may be NULL, but for `store_level` if there is a `submit`. */
 typedef struct cs_source_ops {
     /* 1 and an arrival, 0, or CS_E_MEMORY. */
     int (*poll)(cs_room_source *source, cs_arrival *arrival);
     int (*advance)(cs_room_source *source, const cs_advance *advance, cs_error *error);
     void (*describe)(cs_room_source *source, camsync_status *status);
+    /* 1 and the encoded level of that hash, 0 while it is on its way, or an error. */
+    int (*fetch_level)(cs_room_source *source, const char *hash, cs_buffer *mesh, cs_error *error);
     void (*destroy)(cs_room_source *source);
     /* Takes a request, whose answer arrives with the next ticket. NULL if the room is read-only. */
     int (*submit)(cs_room_source *source, const cs_record *request, cs_error *error);
@@ -81,6 +84,11 @@ typedef struct cs_source_ops {
     double (*now_us)(const cs_room_source *source);
     /* Completes `index` as far as that room time, if it is not kept whole. */
     void (*survey)(cs_room_source *source, double until_us);
+    /* Takes an encoded level, or with NULL asks after the last. 1 once it is stored, 0, or an error. */
+    int (*store_level)(cs_room_source *source, cs_buffer *mesh, const char *hash, cs_error *error);
+    int (*publish)(cs_room_source *source, const cs_feed_sample *sample, cs_error *error);
+    /* The feed to read for that goal, or NULL. Sets `goal->jumped` if the reader must start again. */
+    cs_feed_file *(*feed)(cs_room_source *source, cs_feed_goal *goal);
 } cs_source_ops;
 
 /* Each kind of source starts with this. */
