@@ -2,6 +2,7 @@
 #include "client/api/axes.h"
 #include "client/api/sized.h"
 #include "client/frame/dragging.h"
+#include "client/frame/publish.h"
 #include "client/frame/shots.h"
 
 #include <math.h>
@@ -14,7 +15,10 @@ enum {
 
 static int put(camsync_client *client, camsync_player_ex *player) {
     cs_axes_player_in(client->axes, player);
-    return cs_shots_put(client, player);
+    int result = cs_shots_put(client, player);
+    if (!result)
+        cs_publish_player(client, player);
+    return result;
 }
 
 int32_t camsync_put_player(camsync_client *client, const camsync_player *player) {
@@ -33,7 +37,11 @@ int32_t camsync_put_player_ex(camsync_client *client, const camsync_player_ex *p
 }
 
 int32_t camsync_remove_player(camsync_client *client, uint64_t id) {
-    return client ? cs_players_remove(client->timing.players, id, &client->error) : CS_E_INVALID;
+    int result =
+        client ? cs_players_remove(client->timing.players, id, &client->error) : CS_E_INVALID;
+    if (!result)
+        cs_publish_removal(client, id);
+    return result;
 }
 
 int32_t camsync_player_at(camsync_client *client, uint32_t index, camsync_player_ex *player) {

@@ -53,8 +53,8 @@ cs_record *cs_changes_of_game(const camsync_client *client, cs_record *request) 
 
 static int submit(camsync_client *client, const cs_record *request) {
     cs_room_source *source = client->source;
-    /* However late they come, a tie is still true, and a hold must still end. */
-    if (!client->deadline_us || request->deadline_us || request->kind == CS_CLOCK ||
+    /* However late it comes, a hold must still end. */
+    if (!client->deadline_us || request->deadline_us || 
         request->kind == CS_RELEASE)
         return source->ops->submit(source, request, &client->error);
     cs_record timed = *request;

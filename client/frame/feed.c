@@ -38,28 +38,38 @@ static cs_feed_goal goal_of(const camsync_client *client) {
                           rounded(client->game_clock.shown * CS_SECOND), client->game_clock.jumped};
 }
 
-void cs_feed_put_players(camsync_client *client) {
-    cs_room_source *source = client->source;
+/* Returns whether the cursor started again. */
+static bool read_on(camsync_client *client, cs_feed_file *file, const cs_feed_goal *goal) {
     cs_feed_cursor *cursor = &client->feed_cursor;
-    cs_feed_goal goal = goal_of(client);
-    cs_feed_file *file = source->ops->feed && source->ready ? source->ops->feed(source, &goal) : NULL;
     cs_feed_sample sample;
     cs_error error;
-    if (!file)
-        return;
-    int result = cs_feed_cursor_move(cursor, file, &goal, &error);
-    if (result > 0) {
+    int result = cs_feed_cursor_move(cursor, file, goal, &error);
+    bool restarted = result > 0;
+    if (restarted) {
         cs_shots_forget_players(client);
         client->game_clock.jumped = true;
     }
-    while (result >= 0 && (result = cs_feed_cursor_next(cursor, &goal, &sample, &error)) > 0) {
+    while (result >= 0 && (result = cs_feed_cursor_next(cursor, goal, &sample, &error)) > 0) {
         camsync_player_ex player = player_of(&sample);
         cs_shots_put(client, &player);
     }
     if (result < 0 && !client->feed_failed)
         cs_client_event(client, CAMSYNC_EVENT_WARNING, "", &error);
     client->feed_failed = result < 0;
-    client->feed_on = cursor->reader.started && cursor->reader.game_us > goal.shown_us - SILENCE_US;
+    client->feed_on = cursor->reader.started && cursor->reader.game_us > goal->shown_us - SILENCE_US;
+    return restarted;
+}
+
+void cs_feed_put_players(camsync_client *client) {
+    cs_room_source *source = client->source;
+    cs_feed_goal goal = goal_of(client);
+    cs_feed_file *file = source->ops->feed && source->ready ? source->ops->feed(source, &goal) : NULL;
+    bool was_on = client->feed_on;
+    if (!file || read_on(client, file, &goal) || was_on || !client->feed_on)
+        return;
+    /* The feed has come back, and replaces any players that were put in its absence. */
+    goal.jumped = true;
+    read_on(client, file, &goal);
 }
 
 static int make_level(cs_bytes bytes, camsync_level **level, cs_error *error) {

@@ -7,7 +7,9 @@
 #define RECENT 0.5 /* seconds of samples before the last frame, for ticks that had to wait */
 
 cs_walls cs_shots_walls(const camsync_client *client) {
-    return client->walls_in_own_axes;
+    if (client->walls.cast || !client->room_level)
+        return client->walls_in_own_axes;
+    return (cs_walls){camsync_level_cast, client->room_level};
 }
 
 int cs_shots_put(camsync_client *client, const camsync_player_ex *player) {

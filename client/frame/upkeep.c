@@ -30,6 +30,8 @@ int cs_upkeep_tie(camsync_client *client, const cs_record *tick) {
     cs_record request;
     cs_record_init(&request, CS_CLOCK);
     request.time_us = tying->tie.room_us;
+    /* With any deadline it expires at a reset, and is not applied to the next match's clock. */
+    request.deadline_us = cs_changes_deadline(client, CS_BLEND_MAX);
     request.game_us = tying->tie.game_us;
     request.rate = tying->tie.rate;
     if ((result = cs_changes_send(client, &request)))

@@ -15,15 +15,16 @@ enum { TEXT_SIZE = 65536, LINE_SIZE_MAX = 1024 };
 
 /* A player's clock that has slipped against the track's by more is measured again. */
 #define SLIP_US 5000.0
+#define CORRECTION_US 250e3
 
-typedef struct actor {
+typedef struct tracked_player {
     uint64_t id;
     cs_sample sample;            /* of the last frame */
     int64_t seen_us, written_us; /* they differ while `sample` is not in the track */
     double reached;              /* timed: the instant of the last frame, on the player's clock */
     double offset_us;            /* from that clock to the track's */
     bool moved;                  /* since it was last written */
-} actor;
+} tracked_player;
 
 struct camsync_recorder {
     camsync_client *client;
@@ -33,7 +34,7 @@ struct camsync_recorder {
     bool started;
     double exact_now_us; /* on the track's clock */
     int64_t interval_us, now_us, flushed_us;
-    actor *actors; /* in the order of the client's players */
+    tracked_player *tracked; /* in the order of the client's players */
     uint32_t count, capacity;
     size_t size;
     char text[TEXT_SIZE]; /* whole lines, so that a game that crashes leaves a readable file */
@@ -89,7 +90,7 @@ static void start_line(camsync_recorder *r, uint64_t id, int64_t time_us) {
     put_text(r, player);
 }
 
-static void write_sample(camsync_recorder *r, actor *a, bool warp) {
+static void write_sample(camsync_recorder *r, tracked_player *a, bool warp) {
     start_line(r, a->id, a->seen_us);
     for (int bone = 0; bone < CS_BONE_COUNT; bone++) {
         if (!(a->sample.mask >> bone & 1))
@@ -113,7 +114,7 @@ static void write_sample(camsync_recorder *r, actor *a, bool warp) {
 }
 
 /* A reader holds a player's last sample until a warp, a departure or the end. */
-static void finish_move(camsync_recorder *r, actor *a) {
+static void finish_move(camsync_recorder *r, tracked_player *a) {
     if (a->moved)
         write_sample(r, a, false);
 }
@@ -127,7 +128,8 @@ static bool differ(const cs_sample *a, const cs_sample *b) {
 
 /* A player at rest costs nothing, but the end of the rest is needed: samples are joined by lines.
  */
-static void record_sample(camsync_recorder *r, actor *a, const cs_sample *sample, int64_t time_us) {
+static void record_sample(camsync_recorder *r, tracked_player *a, const cs_sample *sample,
+                          int64_t time_us) {
     bool warp = sample->warps != a->sample.warps, moves = !warp && differ(sample, &a->sample);
     if (warp)
         finish_move(r, a);
@@ -141,12 +143,12 @@ static void record_sample(camsync_recorder *r, actor *a, const cs_sample *sample
         write_sample(r, a, warp);
 }
 
-static int64_t track_time_us(const actor *a, const cs_sample *sample) {
+static int64_t track_time_us(const tracked_player *a, const cs_sample *sample) {
     return llround(sample->time * CS_SECOND + a->offset_us);
 }
 
 /* A slip, as in a pause of a game whose clock is not tied, is bridged by the frame's own sample. */
-static void record_actor(camsync_recorder *r, actor *a, const cs_shown_player *shown) {
+static void record_tracked(camsync_recorder *r, tracked_player *a, const cs_shown_player *shown) {
     const cs_player *player = shown->player;
     const cs_history *history = &player->history;
     double offset_us = r->exact_now_us - player->clock[1] * CS_SECOND;
@@ -164,38 +166,38 @@ static void record_actor(camsync_recorder *r, actor *a, const cs_shown_player *s
     a->reached = player->clock[1];
 }
 
-static bool add_actor(camsync_recorder *r, const cs_shown_player *shown) {
+static bool start_tracking(camsync_recorder *r, const cs_shown_player *shown) {
     if (r->count == r->capacity) {
         uint32_t capacity = r->capacity ? 2 * r->capacity : 16;
-        actor *actors = realloc(r->actors, capacity * sizeof *actors);
-        if (!actors)
+        tracked_player *tracked = realloc(r->tracked, capacity * sizeof *tracked);
+        if (!tracked)
             return false;
-        r->actors = actors;
+        r->tracked = tracked;
         r->capacity = capacity;
     }
     double clock = shown->player->clock[1];
-    r->actors[r->count] = (actor){.id = shown->player->id,
-                                  .sample = shown->sample,
-                                  .seen_us = r->now_us,
-                                  .reached = clock,
-                                  .offset_us = r->exact_now_us - clock * CS_SECOND};
-    write_sample(r, &r->actors[r->count++], false);
+    r->tracked[r->count] = (tracked_player){.id = shown->player->id,
+                                            .sample = shown->sample,
+                                            .seen_us = r->now_us,
+                                            .reached = clock,
+                                            .offset_us = r->exact_now_us - clock * CS_SECOND};
+    write_sample(r, &r->tracked[r->count++], false);
     return true;
 }
 
 /* Moves the player's entry to `index`, so that those who have left end up last. */
 static bool record_player(camsync_recorder *r, uint32_t index, const cs_shown_player *shown) {
     uint32_t at = index;
-    while (at < r->count && r->actors[at].id != shown->player->id)
+    while (at < r->count && r->tracked[at].id != shown->player->id)
         at++;
     if (at < r->count)
-        record_actor(r, &r->actors[at], shown);
-    else if (!add_actor(r, shown))
+        record_tracked(r, &r->tracked[at], shown);
+    else if (!start_tracking(r, shown))
         return false;
     if (at != index) {
-        actor displaced = r->actors[index];
-        r->actors[index] = r->actors[at];
-        r->actors[at] = displaced;
+        tracked_player displaced = r->tracked[index];
+        r->tracked[index] = r->tracked[at];
+        r->tracked[at] = displaced;
     }
     return true;
 }
@@ -210,7 +212,7 @@ static void record_frame(camsync_recorder *r) {
             return;
         }
     while (r->count > present) {
-        actor *gone = &r->actors[--r->count];
+        tracked_player *gone = &r->tracked[--r->count];
         finish_move(r, gone);
         start_line(r, gone->id, r->now_us > gone->seen_us ? r->now_us : gone->seen_us);
         put_text(r, ",\"gone\":true}\n");
@@ -225,14 +227,30 @@ static int report(const camsync_recorder *r) {
     return r->failure.code;
 }
 
+/* A track is on the game's clock, which is the room's until it is tied. A new tie may put that
+ * clock back a little, and the track then waits for it. */
+static double track_now_us(const camsync_recorder *r) {
+    const camsync_client *client = r->client;
+    const cs_game_clock *clock = &client->game_clock;
+    double now_us = clock->live * CS_SECOND;
+    if (!clock->tied)
+        return cs_client_time_us(client);
+    if (!clock->has_time || !(clock->follows_tie || client->ticks))
+        cs_index_game_time(&client->source->index, cs_client_time_us(client), &now_us, NULL);
+    bool corrected =
+        r->started && now_us < r->exact_now_us && now_us > r->exact_now_us - CORRECTION_US;
+    return corrected ? r->exact_now_us
+                     : cs_clamp(now_us, -(double)CS_TIME_MAX, (double)CS_TIME_MAX);
+}
+
 int32_t camsync_recorder_update(camsync_recorder *recorder) {
     if (!recorder)
         return CS_E_INVALID;
     const camsync_client *client = recorder->client;
-    if (recorder->failure.code || !client->source->playhead.playing)
+    if (recorder->failure.code || !cs_client_playing(client) || client->game_clock.rewinding)
         return report(recorder);
     /* Rounded down, so that a warp or a departure is not put off to the next frame. */
-    recorder->exact_now_us = client->source->playhead.us;
+    recorder->exact_now_us = track_now_us(recorder);
     int64_t now_us = (int64_t)floor(recorder->exact_now_us);
     if (recorder->started &&
         (client->source->epoch != recorder->epoch || now_us < recorder->now_us)) {
@@ -287,12 +305,12 @@ int32_t camsync_recorder_close(camsync_recorder *recorder) {
     if (!recorder)
         return CS_OK;
     for (uint32_t i = 0; i < recorder->count; i++)
-        finish_move(recorder, &recorder->actors[i]);
+        finish_move(recorder, &recorder->tracked[i]);
     flush(recorder);
     if (fclose(recorder->file) != 0)
         fail_to_write(recorder);
     int result = recorder->failure.code == CS_E_CONFLICT ? CS_OK : report(recorder);
-    free(recorder->actors);
+    free(recorder->tracked);
     free(recorder);
     return result;
 }

@@ -74,7 +74,7 @@ int cs_handshake_join(cs_link *link, cs_bytes challenge, const cs_progress *have
         cs_seal_derive(link->secret, cs_written(&link->hello), challenge, link->channel.send_key,
                        link->channel.receive_key);
     *join = (cs_message){.type = CS_JOIN,
-                         .flags = (link->setup.wants & ~link->denied) | (have->epoch ? CS_RESUME : 0),
+                         .flags = (link->setup.wants & ~link->denied) | CS_TAKES_PARTS | (have->epoch ? CS_RESUME : 0),
                          .writer = link->writer,
                          .seq = link->outbox.first_ticket,
                          .delay_us = link->setup.delay_us,
@@ -85,6 +85,10 @@ int cs_handshake_join(cs_link *link, cs_bytes challenge, const cs_progress *have
     cs_name_copy(join->name, link->setup.name);
     enter(link, CS_LINK_JOINING, JOIN_TIMEOUT_US);
     return CS_OK;
+}
+
+void cs_handshake_keep_waiting(cs_link *link) {
+    link->deadline_us = link->now_us + JOIN_TIMEOUT_US;
 }
 
 /* From half to all of a wait that doubles, so that a crowd does not come back in one instant. */

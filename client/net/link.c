@@ -1,6 +1,8 @@
 #include "client/net/link.h"
 
 #include "client/net/handshake.h"
+#include "proto/presence.h"
+#include "proto/room.h"
 
 #include <string.h>
 
@@ -51,7 +53,7 @@ int cs_link_open(cs_link *link, const cs_link_setup *setup, const char *token, c
 void cs_link_close(cs_link *link) {
     link->pipe.destroy(link->pipe.context);
     cs_buffer *buffers[] = {&link->hello,    &link->plain,    &link->wire,
-                            &link->incoming, &link->presence, &link->early};
+                            &link->incoming, &link->presence, &link->early, &link->snapshot};
     for (size_t i = 0; i < sizeof buffers / sizeof(cs_buffer *); i++)
         cs_buffer_free(buffers[i]);
     cs_outbox_free(&link->outbox);
@@ -78,11 +80,23 @@ void cs_link_speak_within(cs_link *link, int64_t wait_us) {
 
 /* Receiving. These give 1 and an event, 0, or an error that ends the connection. ----------------*/
 
+static int take_snapshot_part(cs_link *link, const cs_message *part, cs_error *error) {
+    if (!part->offset)
+        cs_buffer_clear(&link->snapshot);
+    if (part->offset != link->snapshot.size || part->offset + part->body.size > CS_SNAPSHOT_MAX)
+        return cs_fail(error, CS_E_DAMAGED, "the daemon sent a snapshot's parts out of order");
+    cs_write_raw(&link->snapshot, part->body.data, part->body.size);
+    cs_handshake_keep_waiting(link);
+    return link->snapshot.failed ? cs_fail_memory(error) : 0;
+}
+
 static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progress *have,
                         cs_link_event *event, cs_error *error) {
     bool first = link->phase == CS_LINK_JOINING, new_epoch = welcome->epoch != have->epoch;
     if (new_epoch && welcome->flags & CS_RESUME)
         return cs_fail(error, CS_E_DAMAGED, "the daemon resumed another epoch");
+    if (welcome->offset && welcome->offset != link->snapshot.size)
+        return cs_fail(error, CS_E_DAMAGED, "the daemon sent only part of a snapshot");
     uint64_t lacking = link->setup.wants & ~welcome->flags & (CS_WANT_FEED | CS_WANT_PUBLISH);
     if (lacking & ~link->setup.optional)
         return cs_fail(error, CS_E_VERSION, "the daemon at %s is too old to carry a feed", link->setup.address);
@@ -104,7 +118,8 @@ static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progr
     link->probe_us = link->now_us;
     event->type = welcome->flags & CS_RESUME ? CS_LINK_RESUMED : CS_LINK_SNAPSHOT;
     event->epoch = welcome->epoch;
-    event->bytes = welcome->body;
+    event->bytes = welcome->offset ? cs_written(&link->snapshot) : welcome->body;
+    link->snapshot_taken = true;
     return 1;
 }
 
@@ -232,8 +247,7 @@ static int take_pong(cs_link *link, const cs_message *pong, const cs_progress *h
 
 static int take_presence(cs_link *link, const cs_message *presence, cs_link_event *event,
                          cs_error *error) {
-    cs_buffer_clear(&link->presence);
-    cs_write_raw(&link->presence, presence->body.data, presence->body.size);
+    cs_presence_apply(&link->presence, presence);
     link->peer_count = (uint32_t)presence->count;
     event->type = CS_LINK_PRESENCE;
     return link->presence.failed ? cs_fail_memory(error) : 1;
@@ -263,6 +277,8 @@ static int take_message(cs_link *link, const cs_message *message, const cs_progr
     link->daemon_lossy = message->flags & CS_LOSSY;
     if (message->type == CS_REFUSED)
         return take_refusal(link, message, error);
+    if (message->type == CS_SNAPSHOT_PART)
+        return take_snapshot_part(link, message, error);
     if (message->type == CS_WELCOME)
         return take_welcome(link, message, have, event, error);
     if (message->type == CS_PRESENCE)
@@ -339,6 +355,9 @@ bool cs_link_poll(cs_link *link, const cs_progress *have, cs_link_event *event,
     *event = (cs_link_event){0};
     if (!link->polled)
         link->now_us = link->pipe.now_us(link->pipe.context);
+    if (link->snapshot_taken)
+        cs_buffer_free(&link->snapshot);
+    link->snapshot_taken = false;
     if (link->welcomed)
         finish_joining(link);
     if (cs_outbox_expire(&link->outbox, link->now_us, &event->ticket, request)) {

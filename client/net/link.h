@@ -88,6 +88,8 @@ typedef struct cs_link {
     cs_reader reader;
     bool urgent;     /* the records being read are to be acknowledged at once */
     uint32_t polled; /* messages since the last cs_link_serve */
+    cs_buffer snapshot; /* a large one, which comes in parts before its WELCOME */
+    bool snapshot_taken;
     cs_error refusal;
     cs_message passed; /* for CS_LINK_MESSAGE */
 

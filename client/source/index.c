@@ -148,6 +148,8 @@ static match search_from(const cs_index *index, size_t first, double game_us, do
         cs_ties_add(&ties, *tie_at(index, i));
     cs_ties_room_time(&ties, llround(game_us), llround(hint_us), &room_us);
     size_t begun = ties_begun(index, (double)room_us);
+    if ((first && begun <= first) || begun > first + CS_TIES_MAX)
+        return (match){(double)room_us, INFINITY};
     double found_us = game_under(tie_at(index, begun ? begun - 1 : 0), (double)room_us);
     return (match){(double)room_us, fmax(fabs(found_us - game_us), MISS_US)};
 }

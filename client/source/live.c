@@ -185,11 +185,11 @@ static int submit_live(cs_room_source *source, const cs_record *request, cs_erro
         expires_us = link->pipe.now_us(link->pipe.context) + request->deadline_us -
                      llround(now_live(source));
     if (source->epoch || !request->deadline_us)
-        return cs_outbox_add(&link->outbox, request, expires_us, error);
+        return cs_outbox_add(&link->outbox, request, expires_us, source->epoch, error);
     /* With no room clock yet, the deadline would mean nothing to the daemon. */
     cs_record early = *request;
     early.deadline_us = 0;
-    return cs_outbox_add(&link->outbox, &early, expires_us, error);
+    return cs_outbox_add(&link->outbox, &early, expires_us, source->epoch, error);
 }
 
 static void flush_live(cs_room_source *source) {

@@ -3,6 +3,7 @@
 #include "proto/message.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define LOOK_AGAIN_US (100 * CS_MS) /* at the end of the log */
@@ -21,7 +22,7 @@ typedef struct replay {
     cs_replay_levels levels;
     int64_t next_us; /* when to read on */
     int64_t end_us;
-    uint64_t measured_size;
+    uint64_t measured_size, measured_feed_size;
     uint64_t surveyed,
         surveyed_size;   /* the offset that the index has reached; the log's size then */
     int64_t surveyed_us; /* the last commit before that offset */
@@ -155,8 +156,26 @@ static int advance_replay(cs_room_source *source, const cs_advance *advance, cs_
     return tied | CS_SOURCE_POLL | CS_SOURCE_JUMPED;
 }
 
+/* A match may go on long after the last change to its cameras. */
+static void measure_feed(replay *self) {
+    cs_feed_file *feed = &self->feed;
+    uint64_t size = feed->source.size(feed->source.context), offset = feed->offset;
+    cs_feed_entry last;
+    if (size != self->measured_feed_size && cs_feed_file_last(feed, CS_TIME_MAX, &last, NULL) > 0) {
+        double end_us = (double)last.room_us;
+        cs_index_room_time(cs_source_index(&self->source, INFINITY),
+                           (double)cs_feed_entry_game_us(&last), end_us, &end_us);
+        self->end_us =
+            cs_later(self->end_us, llround(fmin(end_us, (double)(last.room_us + CS_DELAY_MAX))));
+    }
+    self->measured_feed_size = size;
+    feed->offset = offset;
+}
+
 static void describe_replay(cs_room_source *source, camsync_status *status) {
     replay *self = (replay *)source;
+    if (self->has_feed)
+        measure_feed(self);
     measure(self);
     status->flags |= self->wants_feed && !self->has_feed ? CAMSYNC_STATUS_NO_FEED : 0;
     status->state = CAMSYNC_STATE_REPLAY;
@@ -195,7 +214,9 @@ static const cs_source_ops REPLAY = {.poll = poll_replay,
                                      .advance = advance_replay,
                                      .describe = describe_replay,
                                      .destroy = destroy_replay,
-                                     .survey = survey_replay, .feed = feed_of, .fetch_level = fetch_level};
+                                     .survey = survey_replay,
+                                     .feed = feed_of,
+                                     .fetch_level = fetch_level};
 
 int cs_replay_open(const camsync_config *config, const cs_source *file,
                    void (*close_file)(void *context), cs_room_source **source, cs_error *error) {

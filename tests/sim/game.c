@@ -36,7 +36,9 @@ sim_game *sim_join(sim_world *world, sim_setup setup) {
                              .room = setup.room,
                              .token = token,
                              .name = game->name,
-                             .delay = setup.delay};
+                             .delay = setup.delay,
+                             .look_ahead = setup.look_ahead,
+                             .history = setup.history};
     cs_pipe pipe = sim_pipe(game);
     ok(cs_client_open(&config, &pipe, NULL, NULL, &game->client));
     return world->games[world->game_count++] = game;
@@ -126,7 +128,11 @@ void sim_game_frame(sim_game *game) {
     int64_t clock_us = sim_game_clock_us(game);
     camsync_status before = game->status;
     bool was_playing = game->events[CAMSYNC_EVENT_CONNECTED];
-    ok(camsync_update(game->client, (double)(clock_us - game->last_frame_us) / CS_SECOND));
+    camsync_step step = {.size = sizeof step,
+                         .dt = (double)(clock_us - game->last_frame_us) / CS_SECOND};
+    if (game->setup.before_update)
+        game->setup.before_update(game, &step);
+    ok(camsync_update_step(game->client, &step));
     game->last_frame_us = clock_us;
     game->frame_us = game->world->now_us + sim_us(1 / game->setup.fps);
     game->status = status_of(game->client);

@@ -48,6 +48,9 @@ typedef struct sim_setup {
     uint32_t flags;
     bool viewer; /* in a sealed world; otherwise a director */
     sim_path path;
+    double look_ahead, history;
+    /* Called before each update, to put players and to add to the step. */
+    void (*before_update)(sim_game *game, camsync_step *step);
 } sim_setup;
 
 struct sim_game {
