@@ -195,7 +195,8 @@ static void describe_game_clock(camsync_client *client, camsync_status *status) 
 
 static void describe_feed(const camsync_client *client, camsync_status *status) {
     cs_name_copy(status->level, client->replica.room.level);
-    status->unsent += client->level_state == CS_LEVEL_SENDING || client->level_state == CS_LEVEL_UNNAMED;
+    status->unsent +=
+        client->level_state == CS_LEVEL_SENDING || client->level_state == CS_LEVEL_UNNAMED;
     status->flags |= client->feed_on ? CAMSYNC_STATUS_FEED : 0;
     if (client->flags & CAMSYNC_OPEN_FEED && !(status->flags & CAMSYNC_STATUS_NO_FEED) &&
         strcmp(status->level, client->room_level_hash) != 0)

@@ -54,8 +54,7 @@ cs_record *cs_changes_of_game(const camsync_client *client, cs_record *request) 
 static int submit(camsync_client *client, const cs_record *request) {
     cs_room_source *source = client->source;
     /* However late it comes, a hold must still end. */
-    if (!client->deadline_us || request->deadline_us || 
-        request->kind == CS_RELEASE)
+    if (!client->deadline_us || request->deadline_us || request->kind == CS_RELEASE)
         return source->ops->submit(source, request, &client->error);
     cs_record timed = *request;
     timed.deadline_us = cs_changes_deadline(client, client->deadline_us);

@@ -56,14 +56,16 @@ static bool read_on(camsync_client *client, cs_feed_file *file, const cs_feed_go
     if (result < 0 && !client->feed_failed)
         cs_client_event(client, CAMSYNC_EVENT_WARNING, "", &error);
     client->feed_failed = result < 0;
-    client->feed_on = cursor->reader.started && cursor->reader.game_us > goal->shown_us - SILENCE_US;
+    client->feed_on =
+        cursor->reader.started && cursor->reader.game_us > goal->shown_us - SILENCE_US;
     return restarted;
 }
 
 void cs_feed_put_players(camsync_client *client) {
     cs_room_source *source = client->source;
     cs_feed_goal goal = goal_of(client);
-    cs_feed_file *file = source->ops->feed && source->ready ? source->ops->feed(source, &goal) : NULL;
+    cs_feed_file *file =
+        source->ops->feed && source->ready ? source->ops->feed(source, &goal) : NULL;
     bool was_on = client->feed_on;
     if (!file || read_on(client, file, &goal) || was_on || !client->feed_on)
         return;
@@ -91,7 +93,8 @@ void cs_feed_load_level(camsync_client *client) {
     client->room_level_hash[0] = '\0';
     cs_buffer mesh = {0};
     cs_error error;
-    int result = hash[0] ? client->source->ops->fetch_level(client->source, hash, &mesh, &error) : 0;
+    int result =
+        hash[0] ? client->source->ops->fetch_level(client->source, hash, &mesh, &error) : 0;
     if (!result)
         return;
     if (result < 0 || make_level(cs_written(&mesh), &client->room_level, &error))

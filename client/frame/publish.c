@@ -69,7 +69,8 @@ static int64_t game_now_us(const camsync_client *client, const double *game_time
     if (game_time)
         return microseconds(*game_time);
     if (!client->ticks)
-        cs_index_game_time(&client->source->index, cs_source_now_us(client->source), &game_us, NULL);
+        cs_index_game_time(&client->source->index, cs_source_now_us(client->source), &game_us,
+                           NULL);
     return llround(game_us);
 }
 

@@ -1,7 +1,7 @@
 /* Publishing the feed: what a game server puts between two updates goes out with the second.
  *
- * A sample with no time of its own is stamped then, with the game's time in that update. Players are
- * in camsync's own axes. These do nothing for a client that does not publish.
+ * A sample with no time of its own is stamped then, with the game's time in that update. Players
+ * are in camsync's own axes. These do nothing for a client that does not publish.
  */
 #ifndef CS_PUBLISH_H
 #define CS_PUBLISH_H

@@ -43,11 +43,11 @@ static cs_advance advance_for(camsync_client *client, const camsync_step *step, 
 
 static void update_game_clock(camsync_client *client, const camsync_step *step, bool by_tie) {
     cs_game_clock *clock = &client->game_clock;
-    cs_game_clock_step how = {.game_time =
-                                  step->flags & CAMSYNC_STEP_GAME_TIME ? &step->game_time : NULL,
-                              .from_room = step->flags & CAMSYNC_STEP_ROOM_CLOCK || client->flags & CAMSYNC_OPEN_FEED,
-                              .played_by_tie = by_tie,
-                              .sought = client->sought};
+    cs_game_clock_step how = {
+        .game_time = step->flags & CAMSYNC_STEP_GAME_TIME ? &step->game_time : NULL,
+        .from_room = step->flags & CAMSYNC_STEP_ROOM_CLOCK || client->flags & CAMSYNC_OPEN_FEED,
+        .played_by_tie = by_tie,
+        .sought = client->sought};
     client->sought = false;
     int32_t type = cs_game_clock_update(clock, client->source, &client->replica.room, &how);
     if (type)
@@ -72,9 +72,9 @@ int cs_client_update(camsync_client *client, const camsync_step *step) {
         return moved;
     update_game_clock(client, step, moved & CS_SOURCE_TIED);
     if (client->flags & CAMSYNC_OPEN_FEED) {
- cs_feed_put_players(client);
- cs_feed_load_level(client);
- }
+        cs_feed_put_players(client);
+        cs_feed_load_level(client);
+    }
 
     cs_shots_frame frame = {dt, step->flags & CAMSYNC_STEP_FOLLOW_DT ? step->follow_dt : dt,
                             client->game_clock.has_time ? &client->game_clock.shown : NULL};
@@ -89,7 +89,9 @@ int cs_client_update(camsync_client *client, const camsync_step *step) {
         result = first_error(result, cs_upkeep_roster(client));
         result = first_error(result, cs_upkeep_level(client));
     }
-    result = first_error(result, cs_publish_frame(client, step->flags & CAMSYNC_STEP_GAME_TIME ? &step->game_time : NULL));
+    result = first_error(
+        result,
+        cs_publish_frame(client, step->flags & CAMSYNC_STEP_GAME_TIME ? &step->game_time : NULL));
     if (source->ops->serve && source->ops->serve(source, holding) == CS_SOURCE_POLL)
         result = first_error(result, cs_playback_receive(client, NULL));
     return result;

@@ -192,9 +192,10 @@ enum {
     CAMSYNC_OPEN_PEERS = 4,       /* be told who else is connected */
     CAMSYNC_OPEN_ROOMS = 8,       /* be told, on joining, of the daemon's rooms */
     CAMSYNC_OPEN_GAME_CLOCK = 16, /* play the room at camsync_step.game_time, through the tie */
-    CAMSYNC_OPEN_DROP_UNPUT = 32,  /* an update removes the players not put since the last */
-    CAMSYNC_OPEN_PUBLISH = 64, /* a game server: publish the players that are put, as the feed */
-    CAMSYNC_OPEN_FEED = 128, /* take the players from the room's feed, and the walls from its level */
+    CAMSYNC_OPEN_DROP_UNPUT = 32, /* an update removes the players not put since the last */
+    CAMSYNC_OPEN_PUBLISH = 64,    /* a game server: publish the players that are put, as the feed */
+    CAMSYNC_OPEN_FEED =
+        128, /* take the players from the room's feed, and the walls from its level */
     CAMSYNC_OPEN_FEED_IF_ANY = 256 /* the same, but go on without if the feed is not to be had */
 };
 
@@ -630,10 +631,10 @@ enum {
     CAMSYNC_STATUS_TIED = 1,       /* the game's clock is tied at play time */
     CAMSYNC_STATUS_GAME_CLOCK = 2, /* the last update played the room through that tie */
     CAMSYNC_STATUS_REWIND = 4,     /* an instant replay is on */
-    CAMSYNC_STATUS_DELAYED = 8, /* the token enforces the delay */
- CAMSYNC_STATUS_FEED = 16, /* the feed has the instant shown */
- CAMSYNC_STATUS_NO_FEED = 32, /* CAMSYNC_OPEN_FEED_IF_ANY has gone on without */
- CAMSYNC_STATUS_LEVEL_DUE = 64 /* the room's level is still on its way here */
+    CAMSYNC_STATUS_DELAYED = 8,    /* the token enforces the delay */
+    CAMSYNC_STATUS_FEED = 16,      /* the feed has the instant shown */
+    CAMSYNC_STATUS_NO_FEED = 32,   /* CAMSYNC_OPEN_FEED_IF_ANY has gone on without */
+    CAMSYNC_STATUS_LEVEL_DUE = 64  /* the room's level is still on its way here */
 };
 
 typedef struct camsync_status {

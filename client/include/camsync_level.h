@@ -53,8 +53,8 @@ CAMSYNC_API int32_t camsync_level_mesh(const camsync_level *level, const float *
                                        uint32_t *vertex_count, const uint32_t **indices,
                                        uint32_t *triangle_count);
 
-/* Stores a copy of `level`, which is in the client's axes, as the room's; NULL is no level. It is sent
- * over the next updates, and camsync_status.unsent counts it. A failure is a REFUSED event. */
+/* Stores a copy of `level`, which is in the client's axes, as the room's; NULL is no level. It is
+ * sent over the next updates, and camsync_status.unsent counts it. A failure is a REFUSED event. */
 CAMSYNC_API int32_t camsync_set_level(camsync_client *client, const camsync_level *level);
 /* With CAMSYNC_OPEN_FEED: the room's level at play time, in camsync's own axes, or NULL. It lasts
  * until the next update. */

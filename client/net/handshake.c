@@ -74,7 +74,8 @@ int cs_handshake_join(cs_link *link, cs_bytes challenge, const cs_progress *have
         cs_seal_derive(link->secret, cs_written(&link->hello), challenge, link->channel.send_key,
                        link->channel.receive_key);
     *join = (cs_message){.type = CS_JOIN,
-                         .flags = (link->setup.wants & ~link->denied) | CS_TAKES_PARTS | (have->epoch ? CS_RESUME : 0),
+                         .flags = (link->setup.wants & ~link->denied) | CS_TAKES_PARTS |
+                                  (have->epoch ? CS_RESUME : 0),
                          .writer = link->writer,
                          .seq = link->outbox.first_ticket,
                          .delay_us = link->setup.delay_us,

@@ -14,8 +14,8 @@ typedef struct cs_mesh_transfer {
     char hash[CS_NAME_SIZE];
     cs_buffer mesh;
     cs_error failure;
-    bool begun;       /* on this connection */
-    uint64_t id;      /* sending: tells this upload's answers from an earlier one's */
+    bool begun;  /* on this connection */
+    uint64_t id; /* sending: tells this upload's answers from an earlier one's */
     size_t sent, stored;
     int64_t heard_us; /* sending: when the daemon last answered */
 } cs_mesh_transfer;

@@ -28,7 +28,7 @@ int cs_link_set_token(cs_link *link, const char *token, cs_error *error) {
         return CS_E_TOKEN;
     memcpy(link->token, token, strlen(token) + 1);
     if (link->phase != CS_LINK_JOINED)
- link->denied = 0;
+        link->denied = 0;
     if (link->phase == CS_LINK_WAITING)
         link->deadline_us = link->now_us;
     return CS_OK;
@@ -52,8 +52,8 @@ int cs_link_open(cs_link *link, const cs_link_setup *setup, const char *token, c
 
 void cs_link_close(cs_link *link) {
     link->pipe.destroy(link->pipe.context);
-    cs_buffer *buffers[] = {&link->hello,    &link->plain,    &link->wire,
-                            &link->incoming, &link->presence, &link->early, &link->snapshot};
+    cs_buffer *buffers[] = {&link->hello,    &link->plain, &link->wire,    &link->incoming,
+                            &link->presence, &link->early, &link->snapshot};
     for (size_t i = 0; i < sizeof buffers / sizeof(cs_buffer *); i++)
         cs_buffer_free(buffers[i]);
     cs_outbox_free(&link->outbox);
@@ -99,7 +99,8 @@ static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progr
         return cs_fail(error, CS_E_DAMAGED, "the daemon sent only part of a snapshot");
     uint64_t lacking = link->setup.wants & ~welcome->flags & (CS_WANT_FEED | CS_WANT_PUBLISH);
     if (lacking & ~link->setup.optional)
-        return cs_fail(error, CS_E_VERSION, "the daemon at %s is too old to carry a feed", link->setup.address);
+        return cs_fail(error, CS_E_VERSION, "the daemon at %s is too old to carry a feed",
+                       link->setup.address);
     link->denied = lacking;
     link->delay_us = welcome->delay_us;
     link->role = welcome->role < CS_ROLE_COUNT ? (cs_role)welcome->role : CS_ROLE_VIEWER;

@@ -28,7 +28,8 @@ typedef struct cs_link_setup {
     char address[CS_ERROR_TEXT / 2]; /* for messages */
     char room[CS_NAME_SIZE], name[CS_NAME_SIZE];
     uint64_t wants; /* CS_WANT_ flags of the JOIN */
-    uint64_t optional; /* those of `wants` that it goes on without, if the daemon will not give them */
+    uint64_t
+        optional; /* those of `wants` that it goes on without, if the daemon will not give them */
     int64_t delay_us;
 } cs_link_setup;
 
@@ -48,7 +49,7 @@ typedef struct cs_link_event {
         CS_LINK_RECORD,   /* bytes: the revision after the client's */
         CS_LINK_ANSWER,   /* ticket, request with its rev and time; error if it was refused */
         CS_LINK_STALE,    /* error: the daemon answers, but its records are not getting through */
-        CS_LINK_MESSAGE, /* message: one about the feed or a level */
+        CS_LINK_MESSAGE,  /* message: one about the feed or a level */
         CS_LINK_PRESENCE  /* `presence` has changed */
     } type;
     uint64_t epoch, ticket;
@@ -86,8 +87,8 @@ typedef struct cs_link {
     enum { CS_READING_NOTHING, CS_READING_RECORDS, CS_READING_EARLY, CS_READING_RESULTS } reading;
     cs_bytes body;
     cs_reader reader;
-    bool urgent;     /* the records being read are to be acknowledged at once */
-    uint32_t polled; /* messages since the last cs_link_serve */
+    bool urgent;        /* the records being read are to be acknowledged at once */
+    uint32_t polled;    /* messages since the last cs_link_serve */
     cs_buffer snapshot; /* a large one, which comes in parts before its WELCOME */
     bool snapshot_taken;
     cs_error refusal;

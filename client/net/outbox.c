@@ -30,7 +30,8 @@ uint32_t cs_outbox_waiting(const cs_outbox *outbox) {
     return (uint32_t)(outbox->next_ticket - outbox->first_ticket) - outbox->expired;
 }
 
-int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us, uint64_t epoch, cs_error *error) {
+int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us, uint64_t epoch,
+                  cs_error *error) {
     uint8_t bytes[CS_RECORD_MAX];
     cs_buffer encoded = cs_buffer_on(bytes, sizeof bytes), *queue = &outbox->queue;
     cs_record_encode(request, &encoded);
@@ -147,9 +148,11 @@ bool cs_outbox_next(cs_outbox *outbox, cs_message *requests) {
     cs_reader reader = reader_at(outbox, outbox->unsent);
     *requests =
         (cs_message){.type = CS_REQUESTS, .seq = outbox->unsent_ticket, .body = {reader.at, 0}};
-    const struct cs_deadline_epoch *set_in = &outbox->epochs[requests->seq >= outbox->epochs[0].end_ticket];
+    const struct cs_deadline_epoch *set_in =
+        &outbox->epochs[requests->seq >= outbox->epochs[0].end_ticket];
     requests->epoch = requests->seq < set_in->end_ticket ? set_in->epoch : 0;
-    while (can_send(outbox) && (set_in != outbox->epochs || outbox->unsent_ticket < set_in->end_ticket)) {
+    while (can_send(outbox) &&
+           (set_in != outbox->epochs || outbox->unsent_ticket < set_in->end_ticket)) {
         cs_read_blob(&reader);
         size_t size = (size_t)(reader.at - requests->body.data);
         if (requests->body.size && size > CS_BODY_GOAL)

@@ -21,15 +21,16 @@ typedef struct cs_outbox {
     cs_buffer deadlines;   /* an array, for those that have one and have never been sent */
     /* The daemon is told in which match a deadline was set, so that it expires at a reset. */
     struct cs_deadline_epoch {
- uint64_t epoch, end_ticket; /* past the last request with a deadline of that epoch */
- } epochs[2]; /* the older first */
-    uint32_t expired;      /* requests in `queue` that only keep an expired one's place */
+        uint64_t epoch, end_ticket; /* past the last request with a deadline of that epoch */
+    } epochs[2];                    /* the older first */
+    uint32_t expired;               /* requests in `queue` that only keep an expired one's place */
 } cs_outbox;
 
 void cs_outbox_init(cs_outbox *outbox);
 void cs_outbox_free(cs_outbox *outbox);
 /* `expires_us` is on the pipe's clock, or CS_NEVER. `epoch` is that of the request's deadline. */
-int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us, uint64_t epoch, cs_error *error);
+int cs_outbox_add(cs_outbox *outbox, const cs_record *request, int64_t expires_us, uint64_t epoch,
+                  cs_error *error);
 uint32_t cs_outbox_waiting(const cs_outbox *outbox);
 /* Takes out a request whose deadline has passed before it could be sent. One that has been sent may
  * have been stored, so only the daemon can refuse it. */

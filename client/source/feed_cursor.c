@@ -21,7 +21,8 @@ static int64_t misfit_us(const cs_feed_entry *entry, const cs_feed_goal *goal) {
 }
 
 /* Entries are stamped when they arrive, which is a little after the tie says, or with look-ahead
- * seconds before. So around a change of map, the run on either side may be the one that is played. */
+ * seconds before. So around a change of map, the run on either side may be the one that is played.
+ */
 static int find_run(cs_feed_file *file, const cs_feed_goal *goal, uint64_t *run, cs_error *error) {
     cs_feed_entry entry;
     int found = cs_feed_file_last(file, goal->room_us, &entry, error);

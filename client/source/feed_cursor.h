@@ -30,7 +30,8 @@ typedef struct cs_feed_cursor {
 } cs_feed_cursor;
 
 void cs_feed_cursor_free(cs_feed_cursor *cursor);
-/* 1 and the run that the goal is in, 0 for an empty file, or an error. It keeps the file's place. */
+/* 1 and the run that the goal is in, 0 for an empty file, or an error. It keeps the file's place.
+ */
 int cs_feed_run_of(cs_feed_file *file, const cs_feed_goal *goal, uint64_t *run, cs_error *error);
 /* Call once a frame. Returns 1 if the cursor has started again, so that the players which it gave
  * before are to be forgotten; 0; or an error. */

@@ -301,13 +301,20 @@ static const cs_source_ops LIVE = {.poll = poll_live,
                                    .submit = submit_live,
                                    .flush = flush_live,
                                    .serve = serve_live,
-                                   .now_us = now_live, .publish = publish, .feed = feed_of, .store_level = store_level, .fetch_level = fetch_level};
+                                   .now_us = now_live,
+                                   .publish = publish,
+                                   .feed = feed_of,
+                                   .store_level = store_level,
+                                   .fetch_level = fetch_level};
 
 static int read_setup(const camsync_config *config, cs_link_setup *setup, cs_error *error) {
-    *setup = (cs_link_setup){.delay_us = DEFAULT_DELAY_US,
-                             .wants = (config->flags & CAMSYNC_OPEN_PEERS ? CS_WANT_PEERS : 0) |
-                                      (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0) | (config->flags & CAMSYNC_OPEN_FEED ? CS_WANT_FEED : 0) | (config->flags & CAMSYNC_OPEN_PUBLISH ? CS_WANT_PUBLISH : 0),
-.optional = config->flags & CAMSYNC_OPEN_FEED_IF_ANY ? CS_WANT_FEED : 0};
+    *setup =
+        (cs_link_setup){.delay_us = DEFAULT_DELAY_US,
+                        .wants = (config->flags & CAMSYNC_OPEN_PEERS ? CS_WANT_PEERS : 0) |
+                                 (config->flags & CAMSYNC_OPEN_ROOMS ? CS_WANT_ROOMS : 0) |
+                                 (config->flags & CAMSYNC_OPEN_FEED ? CS_WANT_FEED : 0) |
+                                 (config->flags & CAMSYNC_OPEN_PUBLISH ? CS_WANT_PUBLISH : 0),
+                        .optional = config->flags & CAMSYNC_OPEN_FEED_IF_ANY ? CS_WANT_FEED : 0};
     snprintf(setup->address, sizeof setup->address, "%s", config->server ? config->server : "");
     if (cs_name_set(setup->room, config->room ? config->room : "default", "room", error) ||
         (config->name && *config->name &&

@@ -13,7 +13,7 @@ typedef struct local {
     bool unindexed; /* for want of memory */
     cs_record request;
     cs_error refusal; /* code 0 if it was not refused */
-    cs_buffer level; /* the last one stored */
+    cs_buffer level;  /* the last one stored */
     char level_hash[CS_NAME_SIZE];
     cs_buffer encoded;
     uint8_t bytes[CS_RECORD_MAX];
@@ -128,7 +128,9 @@ int cs_local_open(cs_room_source **source, cs_error *error) {
                                       .advance = advance_local,
                                       .describe = describe_local,
                                       .destroy = destroy_local,
-                                      .submit = submit_local, .store_level = store_level, .fetch_level = fetch_level};
+                                      .submit = submit_local,
+                                      .store_level = store_level,
+                                      .fetch_level = fetch_level};
     local *self = calloc(1, sizeof *self);
     if (!self)
         return cs_fail_memory(error);

@@ -84,10 +84,12 @@ typedef struct cs_source_ops {
     double (*now_us)(const cs_room_source *source);
     /* Completes `index` as far as that room time, if it is not kept whole. */
     void (*survey)(cs_room_source *source, double until_us);
-    /* Takes an encoded level, or with NULL asks after the last. 1 once it is stored, 0, or an error. */
+    /* Takes an encoded level, or with NULL asks after the last. 1 once it is stored, 0, or an
+     * error. */
     int (*store_level)(cs_room_source *source, cs_buffer *mesh, const char *hash, cs_error *error);
     int (*publish)(cs_room_source *source, const cs_feed_sample *sample, cs_error *error);
-    /* The feed to read for that goal, or NULL. Sets `goal->jumped` if the reader must start again. */
+    /* The feed to read for that goal, or NULL. Sets `goal->jumped` if the reader must start again.
+     */
     cs_feed_file *(*feed)(cs_room_source *source, cs_feed_goal *goal);
 } cs_source_ops;
 

@@ -180,12 +180,15 @@ TEST(a_level_set_while_connecting_becomes_a_readers_walls_and_changes_with_the_m
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_joiner_is_handed_the_last_seconds_and_has_the_shot_of_one_who_was_there),
-        cmocka_unit_test(a_rewind_to_before_a_reader_joined_shows_those_players_for_as_long_as_it_runs),
+        cmocka_unit_test(
+            a_rewind_to_before_a_reader_joined_shows_those_players_for_as_long_as_it_runs),
         cmocka_unit_test(a_new_map_is_read_when_play_time_reaches_it_with_look_ahead_or_without),
         cmocka_unit_test(a_player_with_no_time_is_stamped_and_one_that_is_no_longer_put_leaves),
         cmocka_unit_test(a_viewers_token_is_refused_the_feed_unless_it_can_do_without),
-        cmocka_unit_test(a_replay_with_its_feed_has_the_players_of_any_instant_and_ends_with_the_feed),
-        cmocka_unit_test(a_level_set_while_connecting_becomes_a_readers_walls_and_changes_with_the_map),
+        cmocka_unit_test(
+            a_replay_with_its_feed_has_the_players_of_any_instant_and_ends_with_the_feed),
+        cmocka_unit_test(
+            a_level_set_while_connecting_becomes_a_readers_walls_and_changes_with_the_map),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -117,7 +117,7 @@ TEST(an_enforced_delay_holds_against_a_viewer_that_gives_the_live_time) {
     sim_run(director->world, 4.9);
     assert_near(shown(viewer, CAMSYNC_FOV), 60, 0);
     assert_near(viewer->status.play_time, viewer->status.room_time - viewer->status.delay, 0.01);
- assert_between(viewer->status.delay, 5, 5.1);
+    assert_between(viewer->status.delay, 5, 5.1);
     assert_int_equal(viewer->status.flags, CAMSYNC_STATUS_TIED | CAMSYNC_STATUS_DELAYED);
     close_show(director->world);
 }

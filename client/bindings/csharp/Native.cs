@@ -226,6 +226,8 @@ namespace Camsync
         Rooms = 8,
         GameClock = 16,
         DropUnput = 32,
+        Publish = 64,
+        FeedIfAny = 256,
     }
 
     [Flags]
@@ -311,6 +313,9 @@ namespace Camsync
         GameClock = 2,
         Rewind = 4,
         Delayed = 8,
+        Feed = 16,
+        NoFeed = 32,
+        LevelDue = 64,
     }
 
     public enum EventKind
@@ -404,6 +409,9 @@ namespace Camsync
         public double LookAhead;
         /// <summary>seconds of samples to keep, for instant replay in a game that keeps none</summary>
         public double History;
+        /// <summary>the feed of a log in memory, which must outlive the client</summary>
+        public void* FeedData;
+        public ulong FeedSize;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -663,6 +671,8 @@ namespace Camsync
         public double RewindSpeed;
         /// <summary>the room time at which the instant replay ends; 0 if none is set</summary>
         public double RewindEnd;
+        fixed byte level[64];
+        public string Level { get { fixed (byte* utf8 = level) return Utf8.Decode(utf8); } }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -968,5 +978,9 @@ namespace Camsync
         public static extern double camsync_cast(IntPtr @client, double* @from, double* @to, double @radius);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_mesh(IntPtr @level, float** @xyz, uint* @vertex_count, uint** @indices, uint* @triangle_count);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_set_level(IntPtr @client, IntPtr @level);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern IntPtr camsync_room_level(IntPtr @client);
     }
 }

@@ -16,6 +16,8 @@ typedef struct camsync_config {
     uint32_t reserved;
     double look_ahead;
     double history;
+    const void *feed_data;
+    uint64_t feed_size;
 } camsync_config;
 int32_t camsync_open(const camsync_config *config, camsync_client **client);
 void camsync_close(camsync_client *client);
@@ -263,6 +265,7 @@ typedef struct camsync_status {
     double shown_time;
     double rewind_speed;
     double rewind_end;
+    char level[64];
 } camsync_status;
 int32_t camsync_get_status(camsync_client *client, camsync_status *status);
 typedef struct camsync_event {
@@ -372,6 +375,8 @@ double camsync_cast(camsync_client *client, const double *from, const double *to
 int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
         uint32_t *vertex_count, const uint32_t **indices,
         uint32_t *triangle_count);
+int32_t camsync_set_level(camsync_client *client, const camsync_level *level);
+const camsync_level *camsync_room_level(const camsync_client *client);
 ]])
 
 ---@class camsync_config: ffi.cdata*
@@ -389,6 +394,8 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field reserved number
 ---@field look_ahead number
 ---@field history number
+---@field feed_data any
+---@field feed_size any
 
 ---@class camsync_player: ffi.cdata*
 ---@field id any
@@ -540,6 +547,7 @@ int32_t camsync_level_mesh(const camsync_level *level, const float **xyz,
 ---@field shown_time number
 ---@field rewind_speed number
 ---@field rewind_end number
+---@field level any
 
 ---@class camsync_event: ffi.cdata*
 ---@field size number
@@ -716,6 +724,8 @@ return {
         OPEN_ROOMS = 8,
         OPEN_GAME_CLOCK = 16,
         OPEN_DROP_UNPUT = 32,
+        OPEN_PUBLISH = 64,
+        OPEN_FEED_IF_ANY = 256,
         PLAYER_TIMED = 1,
         PLAYER_WARP = 2,
         PLAYER_ORIENTED = 4,
@@ -763,6 +773,9 @@ return {
         STATUS_GAME_CLOCK = 2,
         STATUS_REWIND = 4,
         STATUS_DELAYED = 8,
+        STATUS_FEED = 16,
+        STATUS_NO_FEED = 32,
+        STATUS_LEVEL_DUE = 64,
         EVENT_CONNECTED = 1,
         EVENT_DISCONNECTED = 2,
         EVENT_SNAPSHOT = 3,
