@@ -18,6 +18,9 @@ int cs_command_rewind(const cs_options *options);
 int cs_command_live(const cs_options *options);
 int cs_command_key(const cs_options *options);
 
+int cs_command_feed(const cs_options *options);
+int cs_command_level(const cs_options *options);
+
 int cs_command_save(const cs_options *options);
 int cs_command_load(const cs_options *options);
 int cs_command_retarget(const cs_options *options);

@@ -3,16 +3,6 @@
 #include <math.h>
 #include <time.h>
 
-int cs_live_viewer_open(cs_live_viewer *live, const cs_options *options, double delay) {
-    int status = cs_world_open(&live->world, options);
-    if (!status)
-        status = cs_connection_open(&live->connection, options, CAMSYNC_OPEN_RECORDS, delay);
-    if (!status)
-        cs_viewer_open(&live->viewer, options, &live->world, live->connection.client);
-    live->viewer.cursors.ahead = 0.05;
-    return status;
-}
-
 void cs_live_viewer_close(cs_live_viewer *live) {
     cs_connection_close(&live->connection);
     cs_viewer_close(&live->viewer);
@@ -30,6 +20,35 @@ static int step(cs_live_viewer *live) {
     if (!status)
         status = cs_viewer_put_players(&live->viewer, &live->room, time);
     return status ? status : cs_connection_step(connection, now, next);
+}
+
+/* So that the first frame has the players and the walls. */
+static int await_feed(cs_live_viewer *live) {
+    const double patience = 1, level_patience = 60; /* seconds */
+    const uint32_t *flags = &live->connection.status.flags;
+    double start = cs_seconds();
+    int status = step(live);
+    while (!status && cs_seconds() - start < (*flags & CAMSYNC_STATUS_LEVEL_DUE ? level_patience
+                                              : *flags & CAMSYNC_STATUS_FEED    ? 0
+                                                                                : patience)) {
+        camsync_wait(live->connection.client, 0.02);
+        status = step(live);
+    }
+    if (!status && !(*flags & CAMSYNC_STATUS_FEED))
+        cs_warn("the feed has no players yet; a game server or `camsync feed` publishes them");
+    return status;
+}
+
+int cs_live_viewer_open(cs_live_viewer *live, const cs_options *options, double delay) {
+    int status = cs_world_open(&live->world, options);
+    if (!status)
+        status = cs_connection_open(&live->connection, options,
+                                    CAMSYNC_OPEN_RECORDS | (options->feed ? CAMSYNC_OPEN_FEED : 0),
+                                    delay);
+    if (!status)
+        cs_viewer_open(&live->viewer, options, &live->world, live->connection.client);
+    live->viewer.cursors.ahead = 0.05;
+    return !status && options->feed ? await_feed(live) : status;
 }
 
 /* At a very low frame rate there are steps between frames too, to keep the link served. */

@@ -65,6 +65,15 @@ static const struct command {
      "Cut the match automatically, until a person takes over",
      "  camsync direct --look-ahead 3 --replays\n"
      "  camsync direct --track match.jsonl --events events.jsonl --level map.obj > cues.jsonl\n"},
+    {MATCH, "feed", "", 0, 0, CS_OPTS_LIVE | CS_OPTS_PLAYERS | CS_OPT(EVENTS) | CS_OPT(LEVEL) | CS_OPT(LOOK_AHEAD) | CS_OPT(FOR), cs_command_feed,
+     "Stand in for a game server, with players from files",
+     "  camsync feed --track match.jsonl --events frags.jsonl --level arena.obj\n"
+     "  camsync feed --player 1=lead.bvh --player 2=partner.bvh --offset 2=0.5 --loop\n"},
+    {MATCH, "level", "FILE", 0, 1, CS_OPTS_LIVE | CS_OPT(REMOVE) | AXES, cs_command_level,
+     "Store the room's walls, from OBJ, glTF or GLB",
+     "  camsync level arena.glb\n"
+     "  camsync level dust.obj --axes source\n"
+     "  camsync level --remove\n"},
     {MATCH, "mark", "NAME [PLAYER]...", 1, MANY, CHANGE, cs_command_mark,
      "Name this moment, and whom it is about",
      "  camsync mark kick-off\n"
@@ -135,12 +144,12 @@ static const struct command {
      "  (umask 077; camsync keygen > camsync.key)\n"},
     {ADMINISTER, "token", "--key FILE --room R --role ROLE", 0, 0,
      CS_OPT(KEY) | CS_OPT(ROOM) | CS_OPT(ALL_ROOMS) |
-     CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY),
+     CS_OPT(ROLE) | CS_OPT(TTL) | CS_OPT(NAME) | CS_OPT(MIN_DELAY) | CS_OPT(FEED),
      cs_command_token,
      "Print a token for one room, or all, and a role",
      "  camsync token --key camsync.key --room final --role director --name Ada\n"
      "  camsync token --key camsync.key --room final --role viewer --ttl 7200 --min-delay 30\n"
-     "  camsync token --key camsync.key --all-rooms --role viewer\n"},
+     "  camsync token --key camsync.key --all-rooms --role viewer --feed\n"},
 };
 /* clang-format on */
 

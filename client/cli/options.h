@@ -21,7 +21,7 @@ _Static_assert(CS_OPTION_COUNT <= 64, "a set of options is one 64-bit mask");
     (CS_OPT(TRACK) | CS_OPT(PLAYER) | CS_OPT(OFFSET) | CS_OPT(LOOP) | CS_OPT(SCALE) | CS_OPT(UP) | \
      CS_OPT(AXES))
 #define CS_OPTS_SHOT                                                                               \
-    (CS_OPTS_PLAYERS | CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(LEVEL))
+    (CS_OPTS_PLAYERS | CS_OPT(CAMERA) | CS_OPT(FPS) | CS_OPT(ASPECT) | CS_OPT(LEVEL) | CS_OPT(FEED))
 #define CS_OPTS_TRACKING                                                                           \
     (CS_OPT(FREED) | CS_OPT(FREED_ZOOM) | CS_OPT(FREED_FOCUS) | CS_OPT(OPENTRACKIO) |              \
      CS_OPT(SOURCE) | CS_OPT(ORIGIN))

@@ -10,8 +10,7 @@ static const double run_up_max = 6 * 3600;
 static const double run_up_empty = 10;
 
 static double run_up(const cs_options *options, const cs_world *world) {
-    (void)options;
-    return cs_world_count(world) ? run_up_max : run_up_empty;
+    return cs_world_count(world) || options->feed ? run_up_max : run_up_empty;
 }
 
 double cs_playhead_start_for(const cs_options *options, const cs_world *world, double time) {
@@ -22,13 +21,21 @@ int cs_playhead_open(cs_playhead *playhead, const cs_options *options, const cs_
                      const cs_recording *recording, double start) {
     *playhead = (cs_playhead){.recording = recording, .time = start};
     camsync_config config = {.size = sizeof config,
+                             .flags = options->feed ? CAMSYNC_OPEN_FEED : 0,
                              .log = recording->file >= 0 ? recording->path : NULL,
                              .log_data = recording->bytes.data,
                              .log_size = recording->bytes.size};
     camsync_client *client;
     cs_error error;
-    if (camsync_open(&config, &client) < 0)
-        return cs_complain(CS_FAILED, "%s: %s", recording->path, camsync_last_error(NULL));
+    if (options->feed && recording->file < 0)
+        return cs_complain(
+            CS_BAD_INPUT,
+            "%s: --feed needs a log in a daemon's data folder, with its feed beside it",
+            recording->path);
+    int32_t code = camsync_open(&config, &client);
+    if (code < 0)
+        return cs_complain(code == CAMSYNC_E_MEMORY ? CS_FAILED : CS_BAD_INPUT, "%s: %s",
+                           recording->path, camsync_last_error(NULL));
     cs_viewer_open(&playhead->viewer, options, world, client);
     if (cs_log_open(&playhead->log, recording->log.source, &error) ||
         cs_log_seek(&playhead->log, llround(start * CS_SECOND), &playhead->room, &error))

@@ -62,8 +62,12 @@ static double frame_showing(const solver *s, int64_t time_us) {
     return s->span.from + ceil((seconds - 5e-7) * s->options->fps) / s->options->fps;
 }
 
-/* The room time at which the last track or clip ends. `room` is at the end of its log. */
+/* The room time at which the last track or clip, or the feed, ends. `room` is at the end of its
+ * log. */
 static double players_end(const solver *s, const cs_room *room) {
+    camsync_status played = {.size = sizeof played};
+    if (s->options->feed && camsync_get_status(s->playhead.viewer.client, &played) >= 0)
+        return played.end_time;
     double game_time = cs_world_end(&s->world);
     int64_t room_us;
     if (cs_world_count(&s->world) &&
@@ -87,6 +91,9 @@ static int survey(solver *s, cs_room *room) {
         return cs_recording_fault(&s->recording, &error);
     cs_recording_warn_if_torn(&s->recording);
     warn_of_missing_rails(room);
+    int status = cs_playhead_open(&s->playhead, options, &s->world, &s->recording, s->start);
+    if (status)
+        return status;
     double end = fmax(frame_showing(s, cs_room_end_us(room)), players_end(s, room));
     s->span.to = bounded ? s->span.to : fmax(end, s->span.from);
     int found = seen || cs_room_camera(room, options->camera)
@@ -101,7 +108,7 @@ static int solve_frames(solver *s) {
     double from = s->span.from, to = s->span.to, fps = s->options->fps;
     /* The slack keeps a last frame that falls on `to` but for rounding. */
     int64_t last = (int64_t)floor((to - from + 5e-7) * fps);
-    int status = cs_playhead_open(&s->playhead, s->options, &s->world, &s->recording, s->start);
+    int status = CS_DONE;
     cs_catch_signals();
     for (int64_t k = 0; k <= last && !status && !cs_stopping(); k++) {
         cs_pose_frame frame;
@@ -119,7 +126,7 @@ static void summarise(const cs_output *output) {
     if (!output->ready)
         cs_warn("there is no camera at any of these times");
     else if (output->lost == output->frames)
-        cs_warn("the target is absent throughout; --track or --player supplies it");
+        cs_warn("the target is absent throughout; --feed, --track or --player supplies it");
     if (!output->options->report)
         cs_say("the subject is visible in %.1f%% of frames (%" PRIu64 " of %" PRIu64 ")",
                100 * (double)output->visible / (double)output->frames, output->visible,

@@ -39,7 +39,8 @@ int cs_command_token(const cs_options *options) {
     camsync_grant grant = {.size = sizeof grant,
                            .role = cs_word_find(options->role, cs_role_names, "--role", &error),
                            .room = options->all_rooms ? NULL : options->room,
-                           .flags = options->all_rooms ? CAMSYNC_GRANT_ALL_ROOMS : 0,
+                           .flags = (options->all_rooms ? CAMSYNC_GRANT_ALL_ROOMS : 0) |
+                                    (options->feed ? CAMSYNC_GRANT_FEED : 0),
                            .name = options->name,
                            .ttl = options->ttl,
                            .min_delay = options->min_delay};

@@ -3,7 +3,9 @@
 #include <math.h>
 
 camsync_level *cs_viewer_level(const cs_viewer *viewer) {
-    return viewer->world->level;
+    if (viewer->world->level || !viewer->options->feed)
+        return viewer->world->level;
+    return (camsync_level *)camsync_room_level(viewer->client); /* a cast does not change it */
 }
 
 static double counted_cast(void *user, const double *from, const double *to, double radius) {
@@ -16,7 +18,7 @@ static double counted_cast(void *user, const double *from, const double *to, dou
 void cs_viewer_open(cs_viewer *viewer, const cs_options *options, const cs_world *world,
                     camsync_client *client) {
     *viewer = (cs_viewer){.options = options, .world = world, .client = client, .shown = INFINITY};
-    if (world->level)
+    if (world->level || options->feed)
         camsync_set_walls(client, counted_cast, viewer);
 }
 
@@ -53,6 +55,12 @@ int cs_viewer_solve(cs_viewer *viewer, cs_pose_frame *frame) {
 }
 
 int cs_viewer_player(const cs_viewer *viewer, size_t index, camsync_player *player) {
+    camsync_player_ex fed = {.size = sizeof fed};
+    if (viewer->options->feed) {
+        int32_t code = camsync_player_at(viewer->client, (uint32_t)index, &fed);
+        *player = fed.player;
+        return code < 0 ? -1 : 1;
+    }
     if (index >= cs_world_count(viewer->world))
         return -1;
     const cs_motion *motion = &cs_world_motions(viewer->world)[index];

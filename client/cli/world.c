@@ -104,6 +104,8 @@ int cs_world_read_level(const char *path, int32_t axes, camsync_level **level) {
 
 int cs_world_open(cs_world *world, const cs_options *options) {
     *world = (cs_world){0};
+    if (options->feed && (options->tracks.count || options->players.count))
+        return cs_complain(CS_BAD_INPUT, "the players come from --feed or from files, not both");
     int status = CS_DONE;
     for (size_t i = 0; i < options->tracks.count && !status; i++)
         status = add_track(world, options->tracks.word[i], options->axes);

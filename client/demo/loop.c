@@ -2,6 +2,7 @@
  * waiting when a person takes over. */
 #include "client/cli/terminal.h"
 #include "client/demo/daemon.h"
+#include "client/demo/game.h"
 #include "client/demo/show.h"
 
 #include <stdio.h>
@@ -27,7 +28,7 @@ static bool someone_changed_a_camera(camsync_client *client) {
         changed |= kind == CAMSYNC_RECORD_CHANGE &&
                    !cs_record_decode((cs_bytes){data, size}, &record, NULL) &&
                    record.kind != CS_ROSTER && record.kind != CS_MARK &&
-                   strcmp(record.by, CS_DIRECTOR_NAME) != 0;
+                   strcmp(record.by, CS_GAME_NAME) != 0 && strcmp(record.by, CS_DIRECTOR_NAME) != 0;
     return changed;
 }
 
@@ -72,10 +73,13 @@ static int call_next(loop *l) {
 
 int cs_show_loop(const cs_cast *cast, const char *folder, const char *log) {
     cs_demo_daemon daemon;
+    cs_demo_game game = {0};
     loop l = {.cast = cast};
     int status = cs_demo_daemon_start(&daemon, folder, true);
     if (!status)
         status = cs_demo_director_open(&l.director, daemon.address, CAMSYNC_OPEN_RECORDS, cast);
+    if (!status)
+        status = cs_demo_game_open(&game, daemon.address, cast);
     if (!status)
         printf("The console is at %s\nGames and the camsync command reach the room with --server "
                "%s\nThe show loops until you take or move a camera. Ctrl-C stops it.\n",
@@ -84,10 +88,12 @@ int cs_show_loop(const cs_cast *cast, const char *folder, const char *log) {
     l.start = cs_seconds();
     l.epoch = l.director.status.epoch;
     while (!status && !cs_interrupted() && !(status = cs_demo_daemon_check(&daemon)) &&
-           !(status = cs_demo_director_update(&l.director, 0.02))) {
+           !(status = cs_demo_director_update(&l.director, 0.01)) &&
+           !(status = cs_demo_game_update(&game))) {
         give_way(&l);
         status = call_next(&l);
     }
+    cs_demo_game_close(&game);
     cs_demo_director_close(&l.director);
     int stopped = cs_demo_daemon_stop(&daemon, log);
     return status ? status : stopped;

@@ -56,7 +56,7 @@ static int read_request(int count, char **words, request *r) {
     r->file_count = (size_t)(count - optind);
     if (r->console && (r->draw || r->file_count))
         return cs_complain(CS_BAD_INPUT,
-                           "--console takes no files: the page has its own performers");
+                           "--console takes no files: it publishes the generated performers");
     if (r->draw && !r->file_count && !r->help)
         return cs_complain(CS_BAD_INPUT,
                            "--draw needs a cue sheet, such as docs/shots/crane.jsonl");

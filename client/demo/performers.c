@@ -103,6 +103,10 @@ static cs_vec flight(double t) {
     return in_world(own, mound, 90);
 }
 
+bool cs_ball_thrown(double previous, double time) {
+    return floor((time - THROW) / ROUND) > floor((previous - THROW) / ROUND);
+}
+
 void cs_ball_at(double previous, double time, camsync_player *ball) {
     double throws = floor((time - FETCH) / ROUND) + 1;
     bool fetched = throws > floor((previous - FETCH) / ROUND) + 1;

@@ -21,7 +21,6 @@ typedef struct cs_motion_sample {
     size_t line;       /* where it was read, which orders samples of one time */
     size_t first_bone; /* set by cs_motion_add: where this sample's bones start */
 } cs_motion_sample;
-#define cs_sample cs_motion_sample
 
 /* Zeroed, it has no samples. */
 typedef struct cs_motion {

@@ -182,6 +182,10 @@ def test_the_console_show_loops_and_gives_way_to_a_person(start, tmp_path):
         return [cue["take"] for cue in fetch("/cues") if "take" in cue]
 
     wait_for(lambda: takes().count("close-up") == 2, "a second time round", seconds=60)
+    pose = json_lines(camsync("follow", "--feed", "--camera", "close-up", "--for", 0, "--server",
+                              server).stdout)[0]
+    assert not pose["lost"] and pose["game_time"] > 10 and fetch("")[0]["level"]
+    assert [cue["players"] for cue in fetch("/cues") if "mark" in cue][:2] == [[3, 9]] * 2
     camsync("set", "crane", "fov=20", "--server", server)
     read_until(demo, "You are directing")
     camsync("take", "crane", "--server", server)
