@@ -158,7 +158,7 @@ def structs(all_enums: list[dict[str, int]], layouts: dict[str, Any]) -> Iterato
 
 
 def argument(c_type: str, layouts: dict[str, Any]) -> tuple[str, str]:
-    """How an argument is passed, and its type in TypeScript. `out` is copied back after the call."""
+    """How an argument is passed, and its type in TypeScript. `out` is copied back afterwards."""
     if c_type in SCALARS:
         kind, seen = SCALARS[c_type]
         return kind, {"string": "string | null", "u64": "bigint | number"}.get(kind, seen)
@@ -211,9 +211,11 @@ type Loose<T> = T extends bigint ? bigint | number : T extends number[] ? ArrayL
   : T extends bigint[] ? readonly (bigint | number)[]
   : T extends object ? { [Key in keyof T]: Loose<T[Key]> } : T;
 /** A struct as a caller gives it: what is left out is zero. */
-export type Given<Name extends keyof Structs> = { [Key in keyof Structs[Name]]?: Loose<Structs[Name][Key]> };
+export type Given<Name extends keyof Structs> =
+  { [Key in keyof Structs[Name]]?: Loose<Structs[Name][Key]> };
 export type Field = [name: string, offset: number, kind: string, count: number, family: string];
-export interface Layout { size: number; fields: Field[]; flags: [name: string, offset: number, bit: number][] }"""
+export type Flag = [name: string, offset: number, bit: number];
+export interface Layout { size: number; fields: Field[]; flags: Flag[] }"""
 
 
 def write_if_changed(path: str, lines: list[str]) -> None:
@@ -230,7 +232,8 @@ def main() -> None:
     layouts: dict[str, Any] = {}
     types = list(structs(all_enums, layouts))
     chosen = {field[4] for layout in layouts.values() for field in layout["fields"] if field[4]}
-    families = {name: family(all_enums, name) for name in sorted({*chosen, "BONE", "DEPTH", "RECORD", "SOCKET"})}
+    chosen |= {"BONE", "DEPTH", "RECORD", "SOCKET"}
+    families = {name: family(all_enums, name) for name in sorted(chosen)}
     sizes = [f"export const {name} = {value};" for members in all_enums
              for name, value in members.items() if re.match(r"CAMSYNC_\w+_(SIZE|MAX)$", name)]
     write_if_changed(sys.argv[1], [

@@ -77,7 +77,7 @@ def test_the_linux_library_exports_the_api_alone_and_needs_only_the_c_library(li
     exported = run("nm", "-D", "--defined-only", "--format=just-symbols", library).split()
     assert set(exported) == EXPORTS
     needed = re.findall(r"NEEDED +(\S+)", run("objdump", "-p", library))
-    assert {name for name in needed if not name.startswith("ld-linux")} == {"libc.so.6", "libm.so.6"}
+    assert {name for name in needed if "ld-linux" not in name} == {"libc.so.6", "libm.so.6"}
     check_licences(linux)
 
 

@@ -57,9 +57,8 @@ def node(project, *arguments):
 
 def check_against_solve(project, poses):
     files = project / "public"
-    wanted = solve(files / "show.jsonl", "--track", files / "track.jsonl", "--to", 10, "--fps", 30,
-                   "--level", files / "wall.obj")
-    unwalled = solve(files / "show.jsonl", "--track", files / "track.jsonl", "--to", 10, "--fps", 30)
+    show = files / "show.jsonl", "--track", files / "track.jsonl", "--to", 10, "--fps", 30
+    wanted, unwalled = solve(*show, "--level", files / "wall.obj"), solve(*show)
     assert len(poses) == len(wanted) == 301
     assert max(math.dist(a["position"], b["position"]) for a, b in zip(wanted, unwalled)) > 0.5
     for got, expected in zip(poses, wanted):

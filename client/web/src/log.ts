@@ -8,7 +8,7 @@ type Entry = Structs['cs_wasm_log_entry'];
 export type LogEntry = Omit<Entry, 'kind'> & { kind: Entry['kind'] | 'cancel' };
 
 /** A cancel is never scheduled, so the public header has no name for it. */
-const CANCEL = '5';
+const CANCEL = '5' as Entry['kind'];
 
 /** The records of a .camlog, in the order stored. */
 export function listLog(log: Uint8Array): LogEntry[] {
@@ -19,7 +19,7 @@ export function listLog(log: Uint8Array): LogEntry[] {
     return Array.from({ length: bytes.length / layout.size }, (_, index) => {
       const entry = {} as Entry;
       memory.readStruct(start + index * layout.size, layout, entry);
-      return { ...entry, kind: String(entry.kind) === CANCEL ? 'cancel' : entry.kind };
+      return { ...entry, kind: entry.kind === CANCEL ? 'cancel' : entry.kind };
     });
   });
 }

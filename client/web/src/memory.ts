@@ -209,7 +209,8 @@ export class Memory {
   }
 
   private readNumber(at: number, kind: string): number | bigint {
-    if (kind === 'f64') return this.data.getFloat64(at, true);
+    // Adding 0 makes -0, which a change of axes leaves, into 0.
+    if (kind === 'f64') return this.data.getFloat64(at, true) + 0;
     if (kind === 'f32') return this.data.getFloat32(at, true);
     if (kind === 'u64') return this.data.getBigUint64(at, true);
     return kind === 'i32' ? this.data.getInt32(at, true) : this.data.getUint32(at, true);
