@@ -64,11 +64,13 @@ export interface RewindOptions {
   speed?: number;
 }
 
-export interface ClientOptions extends Omit<Given<'camsync_config'>, 'server' | 'noDelay' | `log${string}`> {
+export interface ClientOptions extends Omit<Given<'camsync_config'>, 'server' | 'noDelay' | 'log' | `${string}${'Data' | 'Size'}`> {
   /** The daemon's `--http` address, as HOST:PORT or a URL. With neither this nor `log`, the room is local. */
   server?: string;
   /** A .camlog to replay. */
   log?: Uint8Array;
+  /** With `feed`: the .feed file that was kept beside that log. */
+  logFeed?: Uint8Array;
 }
 
 const POLL_MS = 5;
@@ -81,12 +83,13 @@ export class Client {
   private readonly kept: number[] = [];
   private readonly listeners = new Set<(event: RoomEvent) => void>();
   private walls: Level | undefined;
+  private roomLevel: { level: Level; pointer: number; hash: string } | undefined;
   private updatedAt = performance.now();
   /** @internal What must be closed before the client is. */
   readonly dependents = new Set<{ close(): void }>();
 
   /** Returns at once. A live client connects, and reconnects, as it is updated. */
-  constructor({ server, log, ...options }: ClientOptions = {}) {
+  constructor({ server, log, logFeed, ...options }: ClientOptions = {}) {
     this.axes = options.axes ?? 'gltf';
     const config = {
       ...options,
@@ -94,6 +97,8 @@ export class Client {
       noDelay: options.delay === 0,
       logData: log && this.keep(log),
       logSize: log?.length,
+      feedData: logFeed && this.keep(logFeed),
+      feedSize: logFeed?.length,
     };
     try {
       this.pointer = opened((out) => c.camsync_open(config, out));
@@ -142,6 +147,7 @@ export class Client {
   /** Changes that the daemon has not acknowledged may be lost: `await flush()` first. */
   close(): void {
     for (const dependent of this.dependents) dependent.close();
+    this.roomLevel?.level.close();
     c.camsync_close(this.pointer);
     this.forgetWalls();
     this.pointer = 0;
@@ -183,10 +189,28 @@ export class Client {
   /** Talks to the daemon, moves on by `seconds`, and follows the players. Returns what happened. */
   update(seconds: number, step: Step = {}): RoomEvent[] {
     this.updatedAt = performance.now();
-    this.check(c.camsync_update_step(this.handle, { ...step, dt: seconds }));
+    try {
+      this.check(c.camsync_update_step(this.handle, { ...step, dt: seconds }));
+    } finally {
+      this.noteRoomLevel();
+    }
     const events = list(() => filled<RoomEvent>((event) => c.camsync_poll(this.handle, event), 1));
     for (const event of events) for (const listener of [...this.listeners]) listener(event);
     return events;
+  }
+
+  /** An update may free the room's level, and a new one may then have its address. */
+  private noteRoomLevel(): void {
+    const pointer = c.camsync_room_level(this.handle);
+    const hash = pointer ? this.status().level : '';
+    if (pointer === this.roomLevel?.pointer && hash === this.roomLevel.hash) return;
+    this.roomLevel?.level.close();
+    this.roomLevel = pointer ? { level: Level.borrow(pointer), pointer, hash } : undefined;
+  }
+
+  /** The players at the instant shown: between their samples, from an instant replay, or from the feed. */
+  players(): Player[] {
+    return list((index) => filled<Player>((player) => c.camsync_player_at(this.handle, index, player)));
   }
 
   /** The pose of `camera`, or of the program for null. With no such camera it is not `ready`. */
@@ -298,6 +322,11 @@ export class Client {
 
   removeRail(rail: string): Ticket {
     return this.ticket(c.camsync_set_rail(this.handle, rail, new Float64Array(), 0, 0));
+  }
+
+  /** Stores a copy as the room's level, over the next updates; null is no level. `flush` waits for it. */
+  setLevel(level: Level | null): Ticket {
+    return this.ticket(c.camsync_set_level(this.handle, level?.handle ?? 0));
   }
 
   /** Puts a player on the roster; null takes it off. */
@@ -425,9 +454,9 @@ export class Client {
     return keys.map((key) => fromKey(key, this.axes));
   }
 
-  /** The level that cameras avoid. It is the same object for as long as it is the same level. */
+  /** The level given to `setWalls`, or else with `feed` the room's. It is the same object while unchanged. */
   level(): Level | undefined {
-    return this.walls;
+    return this.walls ?? this.roomLevel?.level;
   }
 
   roster(): Map<bigint, string> {

@@ -14,7 +14,15 @@ export class Level {
   /** @internal The clients that have it as their walls. */
   readonly users = new Set<{ setWalls(walls: null): void }>();
 
-  private constructor(private pointer: number) {}
+  private constructor(
+    private pointer: number,
+    private readonly owned = true,
+  ) {}
+
+  /** @internal A level that a client owns, and frees. */
+  static borrow(pointer: number): Level {
+    return new Level(pointer, false);
+  }
 
   /** Copies the mesh. With no `indices`, each three vertices are a triangle. */
   static fromMesh({ positions, indices }: { positions: ArrayLike<number>; indices?: ArrayLike<number> }): Level {
@@ -36,10 +44,15 @@ export class Level {
     return whileOpen(this.pointer, 'level');
   }
 
+  /** A room's level is closed by the update in which the room changes to another. */
+  get closed(): boolean {
+    return !this.pointer;
+  }
+
   /** Clients that have it as their walls are left with none. */
   close(): void {
     for (const user of this.users) user.setWalls(null);
-    c.camsync_level_close(this.pointer);
+    if (this.owned) c.camsync_level_close(this.pointer);
     this.pointer = 0;
   }
 

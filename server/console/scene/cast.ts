@@ -1,141 +1,125 @@
-// Where the players come from: the room's feed, files dropped on the page, or stand-ins.
+// The one place that gives clients their players, and updates them.
 //
-// Files and stand-ins are given to a client as a game would give them, as timed samples, so the
-// monitors show the poses of `camsync solve` at any frame rate.
-import { CamsyncError, type Client, type Player, Recording, type RoomEvent } from 'camsync';
-import { ball, runner } from './standins';
+// In a room with a feed, the live client has the real players and the level from the library, and a
+// replay has them from PastFeed. In any other room they are a Rehearsal's.
+import type { Client, Player, RoomEvent, Status } from 'camsync';
+import { type AskRoom, PastFeed } from './past';
+import { Rehearsal } from './rehearsal';
 
-export const CAST_MAX = 64;
-const FILE_MAX_MIB = 128;
-/** A stand-in has a sample at each multiple of this many seconds. */
-const SAMPLE_SECONDS = 1 / 30;
-/** After a join, a seek or a stall longer than this, a stand-in begins again, with this much past. */
-const HISTORY_SECONDS = 1;
-
-interface Loaded {
-  file: string;
-  recording: Recording;
-}
-
-/** What one client has been given of one player. */
-interface Given {
-  /** Undefined for a stand-in. */
-  recording: Recording | undefined;
-  /** The number of a stand-in's newest sample. */
-  sample: number;
-}
+/** Samples are put this far ahead: a live client moves by the room's clock, and not by its step. */
+const LEAD_SECONDS = 0.25;
 
 export class Cast {
   /** As the monitors show them. */
   players: Player[] = [];
-  ids: bigint[] = [];
-  balls = new Set<bigint>();
-  private throwers: bigint[] = [];
-  private readonly loaded = new Map<bigint, Loaded>();
-  private readonly given = new WeakMap<Client, Map<bigint, Given>>();
+  private readonly rehearsal = new Rehearsal();
+  private readonly past: PastFeed;
+  private live: { client: Client; epoch: bigint; playTime: number } | undefined;
+  /** A feed has been seen in this room. It may fall silent, as between maps: no stand-in then appears. */
+  private fed = false;
+  /** The players of the past that each replay has been given. */
+  private readonly pastIds = new WeakMap<Client, Set<bigint>>();
+
+  constructor(ask: AskRoom) {
+    this.past = new PastFeed(ask);
+  }
 
   get source(): 'feed' | 'files' | 'stand-ins' {
-    return this.loaded.size ? 'files' : 'stand-ins';
+    return this.fed ? 'feed' : this.files.length ? 'files' : 'stand-ins';
+  }
+
+  /** Why the past's players or level are missing, or ''. */
+  get trouble(): string {
+    return this.past.trouble;
+  }
+
+  get ids(): bigint[] {
+    return this.fed ? this.players.map(({ id }) => id) : this.rehearsal.ids;
+  }
+
+  get balls(): Set<bigint> {
+    return this.rehearsal.balls;
   }
 
   get files(): string[] {
-    return [...new Set([...this.loaded.values()].map(({ file }) => file))];
+    return this.rehearsal.files;
   }
 
   get hasStandIns(): boolean {
-    return this.ids.some((id) => !this.loaded.has(id));
+    return !this.fed && this.rehearsal.hasStandIns;
   }
 
-  /** Those whom a camera follows come first. A player that the roster calls a ball is one. */
   engage(followed: bigint[], roster: Map<bigint, string>): void {
-    this.ids = [...new Set([...followed, ...this.loaded.keys(), ...roster.keys()])].slice(0, CAST_MAX);
-    this.balls = new Set(this.ids.filter((id) => /\bball\b/i.test(roster.get(id) ?? '')));
-    this.throwers = this.ids.filter((id) => !this.balls.has(id)).sort((a, b) => Number(a - b));
+    this.rehearsal.engage(followed, roster);
+  }
+
+  load(file: File, id: bigint): ReturnType<Rehearsal['load']> {
+    return this.rehearsal.load(file, id);
+  }
+
+  clear(): void {
+    this.rehearsal.clear();
   }
 
   /** Gives the client its players, and updates it. `shown` says that the monitors show this client. */
   advance(client: Client, seconds: number, shown: boolean): RoomEvent[] {
-    const gameTime = client.status().playTime + seconds;
-    this.put(client, gameTime);
-    const events = client.update(seconds, { gameTime });
-    if (shown) this.players = this.ids.flatMap((id) => this.playerAt(id, gameTime) ?? []);
+    const before = client.status();
+    const expected = before.shownTime + seconds * (before.rewind ? before.rewindSpeed : before.gameRate);
+    this.put(client, before, expected);
+    const events = client.update(seconds, { roomClock: true });
+    const after = client.status();
+    if (after.state !== 'replay') this.noteLive(client, after);
+    // A join, a rewind or a new map has moved the instant away from the samples.
+    if (Math.abs(after.shownTime - expected) > LEAD_SECONDS && this.put(client, after, after.shownTime))
+      events.push(...client.update(0, { roomClock: true }));
+    if (shown) this.players = client.players();
     return events;
   }
 
-  /** Shows a replay at that room time. */
+  /** Shows a replay at that room time. Its real players may take a moment to come: see `prepare`. */
   seek(replay: Client, time: number): RoomEvent[] {
-    replay.seek(time);
-    this.withdraw(replay, () => true);
+    this.restart(replay, time);
+    this.past.jump(replay.status());
     return this.advance(replay, 0, true);
   }
 
-  private givenTo(client: Client): Map<bigint, Given> {
-    const given = this.given.get(client) ?? new Map<bigint, Given>();
-    this.given.set(client, given);
-    return given;
+  /** Resolves when the replay's next frame can be drawn with its real players and level. */
+  async prepare(replay: Client): Promise<void> {
+    if (this.live) await this.past.prepare(replay.status(), this.live.playTime, this.fed);
   }
 
-  private withdraw(client: Client, unwanted: (id: bigint, given: Given) => boolean): void {
-    const given = this.givenTo(client);
-    for (const [id, each] of given) {
-      if (!unwanted(id, each)) continue;
-      given.delete(id);
-      each.recording?.forget(client, [id]);
-      client.removePlayer(id);
+  private noteLive(client: Client, { epoch, playTime, feed }: Status): void {
+    if (client !== this.live?.client || epoch !== this.live.epoch) {
+      this.fed = false;
+      this.past.clear();
     }
+    this.live = { client, epoch, playTime };
+    // The library drops the players that were put when the feed's come.
+    if (feed) this.rehearsal.forget(client);
+    else if (this.past.found) for (const id of this.rehearsal.forget(client)) client.removePlayer(id);
+    this.fed ||= feed || this.past.found;
   }
 
-  private put(client: Client, time: number): void {
-    const given = this.givenTo(client);
-    const needed = Math.floor(time / SAMPLE_SECONDS) + 1;
-    const history = Math.round(HISTORY_SECONDS / SAMPLE_SECONDS);
-    this.withdraw(client, (id, { recording, sample }) => {
-      const jumped = !recording && Math.abs(needed - sample) > history;
-      return jumped || !this.ids.includes(id) || recording !== this.loaded.get(id)?.recording;
-    });
-    for (const id of this.ids) {
-      const each = given.get(id) ?? { recording: this.loaded.get(id)?.recording, sample: needed - history };
-      given.set(id, each);
-      if (each.recording) each.recording.put(client, time, [id]);
-      else while (each.sample < needed) client.putPlayer(this.standIn(id, ++each.sample * SAMPLE_SECONDS));
-    }
+  private restart(replay: Client, time: number): void {
+    replay.seek(time);
+    for (const id of [...this.rehearsal.forget(replay), ...(this.pastIds.get(replay) ?? [])]) replay.removePlayer(id);
+    this.past.forget(replay);
+    this.pastIds.delete(replay);
   }
 
-  private standIn(id: bigint, time: number): Player {
-    return this.balls.has(id) ? ball(id, time, this.throwers) : runner(id, time);
+  /** False if the library has the players itself. */
+  private put(client: Client, status: Status, time: number): boolean {
+    const isReplay = status.state === 'replay';
+    const fed = this.fed || this.past.found;
+    if (isReplay && this.past.step(client, status, this.live?.playTime ?? 0, fed)) this.restart(client, status.playTime);
+    if (!fed) this.rehearsal.put(client, time + LEAD_SECONDS);
+    else if (isReplay) this.putPast(client, status, time + LEAD_SECONDS);
+    return !fed || isReplay;
   }
 
-  private playerAt(id: bigint, time: number): Player | undefined {
-    const loaded = this.loaded.get(id);
-    return loaded ? loaded.recording.at(id, time) : this.standIn(id, time);
-  }
-
-  /** A clip becomes the player `id`; a track names its own. Returns the players replaced. */
-  async load(file: File, id: bigint): Promise<{ players: bigint[]; warnings: string[] }> {
-    try {
-      if (file.size > FILE_MAX_MIB << 20) throw new CamsyncError(`the limit is ${FILE_MAX_MIB} MiB`);
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      const recording = new Recording(bytes, { name: file.name, player: id, loop: true });
-      this.replace(() => {
-        for (const player of recording.players) this.loaded.set(player, { file: file.name, recording });
-      });
-      return { players: recording.players, warnings: recording.warnings };
-    } catch (error) {
-      throw new CamsyncError(`${file.name}: ${error instanceof CamsyncError ? error.message : 'it could not be read'}`);
-    }
-  }
-
-  /** Back to stand-ins. */
-  clear(): void {
-    this.replace(() => this.loaded.clear());
-  }
-
-  /** Closes the recordings that `change` leaves with no player. */
-  private replace(change: () => void): void {
-    const inUse = (): Set<Recording> => new Set([...this.loaded.values()].map(({ recording }) => recording));
-    const before = inUse();
-    change();
-    const after = inUse();
-    for (const recording of before) if (!after.has(recording)) recording.close();
+  private putPast(replay: Client, status: Status, time: number): void {
+    const recording = this.past.playersFor(status);
+    recording?.put(replay, time);
+    this.pastIds.set(replay, new Set([...(this.pastIds.get(replay) ?? []), ...(recording?.players ?? [])]));
   }
 }

@@ -132,6 +132,7 @@ export class Painter {
     context.drawImage(sheet, x, sheet.height - y - height, width, height, 0, 0, width, height);
     if (!names || !pose.ready) return;
     const others = players.filter(({ id }) => id !== pose.hide);
-    this.names.draw(context, this.aim(pose), others, this.walls.level);
+    const { level } = this.walls;
+    this.names.draw(context, this.aim(pose), others, level?.closed ? undefined : level);
   }
 }

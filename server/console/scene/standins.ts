@@ -1,4 +1,4 @@
-// Stand-in performers. Each is a function of room time and player id alone, so all pages agree.
+// Stand-in performers, for a room with no feed. Each is a function of room time and player id alone, so all pages agree.
 import { type Bone, BONES, type Player } from 'camsync';
 import { Vector3 } from 'three';
 
