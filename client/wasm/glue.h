@@ -5,6 +5,7 @@
 #define CS_WASM_GLUE_H
 
 #include "client/include/camsync.h"
+#include "client/include/camsync_direct.h"
 #include "client/include/camsync_level.h"
 
 /* memory.c */

@@ -76,14 +76,16 @@ def test_its_calls_behave_as_the_manual_says(project):
 
 
 def test_every_function_of_the_public_headers_is_offered():
-    make_sdk("npm")
     sources = ROOT / "client/web/src"
-    declared = set(re.findall(r"^  (camsync_\w+): \(", (sources / "abi.ts").read_text(), re.M))
+    declared = set(re.findall(r"^symbol (\w+)", (ROOT / "client/abi.txt").read_text(), re.M))
     used = set(re.findall(r"c\.(camsync_\w+)", "".join(
         path.read_text() for path in sources.glob("*.ts") if path.name != "abi.ts")))
     # Each of these is a special case of one that is used.
     covered = {name.removesuffix("_ex") for name in used} | {"camsync_update"}
-    assert len(declared) > 60 and declared - used - covered == set()
+    # These need files, or a thread that can sleep.
+    assert declared - used - covered == {
+        "camsync_wait", "camsync_level_open", "camsync_recorder_open", "camsync_recorder_update",
+        "camsync_recorder_close"}
 
 
 def test_the_manuals_examples_type_check_against_the_installed_types(project):

@@ -1,10 +1,10 @@
 import type { Vec3 } from './abi.js';
-import { toChoice } from './memory.js';
+import { point, toChoice } from './memory.js';
 import type { Axes } from './parameters.js';
 import { c, check } from './runtime.js';
 
-function convert(from: Axes, to: Axes, [x, y, z]: Readonly<Vec3>): Vec3 {
-  const xyz = Float64Array.of(x, y, z);
+function convert(from: Axes, to: Axes, position: Readonly<Vec3>): Vec3 {
+  const xyz = point(position);
   check(c.camsync_convert_point(toChoice('AXES', from), toChoice('AXES', to), xyz));
   return [...xyz] as Vec3;
 }

@@ -6,7 +6,7 @@
 import { CAMSYNC_NAME_SIZE, type Choice, FAMILIES, type Given, type Structs, type Values, type Vec3 } from './abi.js';
 import { CamsyncError } from './error.js';
 import { Level } from './level.js';
-import { decodeText, fromChoice, toId } from './memory.js';
+import { decodeText, fromChoice, point, toId } from './memory.js';
 import {
   type Axes,
   type Id,
@@ -64,7 +64,10 @@ export interface RewindOptions {
   speed?: number;
 }
 
-export interface ClientOptions extends Omit<Given<'camsync_config'>, 'server' | 'noDelay' | 'log' | `${string}${'Data' | 'Size'}`> {
+export interface ClientOptions extends Omit<
+  Given<'camsync_config'>,
+  'server' | 'noDelay' | 'log' | `${string}${'Data' | 'Size'}`
+> {
   /** The daemon's `--http` address, as HOST:PORT or a URL. With neither this nor `log`, the room is local. */
   server?: string;
   /** A .camlog to replay. */
@@ -178,6 +181,11 @@ export class Client {
     this.forgetWalls();
     if (walls instanceof Level) (this.walls = walls).users.add(this);
     else if (walls) casts.set(handle, walls);
+  }
+
+  /** Sweeps a sphere through whatever walls the cameras avoid. Gives the share of the way that is clear. */
+  cast(from: Readonly<Vec3>, to: Readonly<Vec3>, radius = 0): number {
+    return c.camsync_cast(this.handle, point(from), point(to), radius);
   }
 
   private forgetWalls(): void {
@@ -316,7 +324,7 @@ export class Client {
   /** A rail through 2 to 256 points, or up to 120 if any has a key. */
   setRail(rail: string, points: readonly (Readonly<Vec3> | RailPoint)[], { loop = false } = {}): Ticket {
     if (!points.length) throw new CamsyncError('a rail has at least 2 points');
-    const keys = points.map((point) => toKey(point, this.axes));
+    const keys = points.map((each) => toKey(each, this.axes));
     return this.ticket(c.camsync_set_rail_keys(this.handle, rail, keys, keys.length, Number(loop)));
   }
 

@@ -1,5 +1,6 @@
 import type { Vec3 } from './abi.js';
 import { CamsyncError } from './error.js';
+import { point } from './memory.js';
 import { c, check, fileBytes, memory, opened, whileOpen } from './runtime.js';
 
 export interface Mesh {
@@ -75,8 +76,4 @@ export class Level {
       memory.bytes(at, 12 * count).slice().buffer;
     return { positions: new Float32Array(copy(xyz, vertices)), indices: new Uint32Array(copy(corners, triangles)) };
   }
-}
-
-function point([x, y, z]: Readonly<Vec3>): Float64Array {
-  return Float64Array.of(x, y, z);
 }

@@ -2,7 +2,7 @@
 //
 // A call's arguments are pushed on a stack of our own, and popped when it returns. A struct is
 // written from, and read into, a plain object, by the layout that tools/wasm_abi.py gives it.
-import { FAMILIES, type Field, type Layout } from './abi.js';
+import { FAMILIES, type Field, type Layout, type Vec3 } from './abi.js';
 import { CamsyncError } from './error.js';
 
 export type Fields = Record<string, unknown>;
@@ -28,6 +28,10 @@ export function toId(value: unknown): bigint {
   const id = Number.isSafeInteger(value) ? BigInt(value as number) : value;
   if (typeof id === 'bigint' && id === BigInt.asUintN(64, id)) return id;
   throw new CamsyncError(`an id is a whole number from 0 to 2^64 - 1, and a bigint past 2^53, not ${String(value)}`);
+}
+
+export function point([x, y, z]: Readonly<Vec3>): Float64Array {
+  return Float64Array.of(x, y, z);
 }
 
 export function toChoice(family: string, name: unknown): number {

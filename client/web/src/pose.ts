@@ -1,6 +1,6 @@
 // A pose in other forms. None of these needs a client.
 import type { Choice, Given, Quaternion, Structs, Vec3 } from './abi.js';
-import { toChoice } from './memory.js';
+import { point, toChoice } from './memory.js';
 import { c, check } from './runtime.js';
 
 export type Pose = Structs['camsync_pose_ex'];
@@ -68,7 +68,7 @@ export function projectionMatrix(
 export function inFront(pose: Pose, offset: Readonly<Vec3>): { position: Vec3; rotation: Quaternion } {
   const position = new Float64Array(3);
   const rotation = new Float64Array(4);
-  check(c.camsync_pose_front(pose, Float64Array.of(offset[0], offset[1], offset[2]), position, rotation));
+  check(c.camsync_pose_front(pose, point(offset), position, rotation));
   return { position: [...position] as Vec3, rotation: [...rotation] as Quaternion };
 }
 

@@ -2,7 +2,7 @@
 //
 // In a room with a feed, the live client has the real players and the level from the library, and a
 // replay has them from PastFeed. In any other room they are a Rehearsal's.
-import type { Client, Player, RoomEvent, Status } from 'camsync';
+import { CamsyncError, type Client, type Player, type RoomEvent, type Status } from 'camsync';
 import { type AskRoom, PastFeed } from './past';
 import { Rehearsal } from './rehearsal';
 
@@ -13,14 +13,16 @@ export class Cast {
   /** As the monitors show them. */
   players: Player[] = [];
   private readonly rehearsal = new Rehearsal();
-  private readonly past: PastFeed;
+  private past = new PastFeed(() => Promise.reject(new CamsyncError('no room has been joined')));
   private live: { client: Client; epoch: bigint; playTime: number } | undefined;
   /** A feed has been seen in this room. It may fall silent, as between maps: no stand-in then appears. */
   private fed = false;
   /** The players of the past that each replay has been given. */
   private readonly pastIds = new WeakMap<Client, Set<bigint>>();
 
-  constructor(ask: AskRoom) {
+  /** Call it for each room that is joined. */
+  join(ask: AskRoom): void {
+    this.past.clear();
     this.past = new PastFeed(ask);
   }
 
@@ -111,7 +113,8 @@ export class Cast {
   private put(client: Client, status: Status, time: number): boolean {
     const isReplay = status.state === 'replay';
     const fed = this.fed || this.past.found;
-    if (isReplay && this.past.step(client, status, this.live?.playTime ?? 0, fed)) this.restart(client, status.playTime);
+    if (isReplay && this.past.step(client, status, this.live?.playTime ?? 0, fed))
+      this.restart(client, status.playTime);
     if (!fed) this.rehearsal.put(client, time + LEAD_SECONDS);
     else if (isReplay) this.putPast(client, status, time + LEAD_SECONDS);
     return !fed || isReplay;

@@ -60,7 +60,10 @@ export class PastFeed {
   }
 
   private fetchWhatLacks(status: Status, livePlayTime: number, fed: boolean): Promise<void> {
-    return (this.fetching ??= Promise.all([this.fetchLevel(status.level), (fed ? this.fetchSpan(status, livePlayTime) : this.probe(status, livePlayTime))])
+    return (this.fetching ??= Promise.all([
+      this.fetchLevel(status.level),
+      fed ? this.fetchSpan(status, livePlayTime) : this.probe(status, livePlayTime),
+    ])
       .then(() => void (this.trouble = ''))
       .finally(() => (this.fetching = undefined)));
   }

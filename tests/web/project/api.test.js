@@ -204,3 +204,26 @@ test('a set-up moves to another room by the names of its players', () => {
   );
   assert.match(warnings.join(), /Bo/);
 });
+
+test('the automatic director puts a player on air, and yields to a person', () => {
+  const client = new Client();
+  const director = new camsync.AutoDirector(client, { yield: 20 });
+  const play = () => {
+    for (let frame = 0; frame < 30; frame++) {
+      for (const id of [1, 2]) client.putPlayer(standing(id, 3 * id));
+      client.update(0.1);
+      director.update();
+    }
+  };
+  play();
+  assert.ok(client.solve().visible && director.yielding() === 0);
+  assert.deepEqual(
+    client.players().map(({ id, bones }) => [id, bones.head]),
+    [1n, 2n].map((id) => [id, [3 * Number(id), 1.6, 0]]),
+  );
+  client.set('mine', { target: 2 });
+  client.take('mine');
+  play();
+  assert.equal(client.camera(null).name, 'mine');
+  near([director.yielding()], [17], 0.5);
+});
