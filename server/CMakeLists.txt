@@ -16,7 +16,7 @@ target_link_libraries(cs_udp PUBLIC cs_proto PkgConfig::ENET)
 
 add_library(cs_server STATIC absent.c address.c daemon.c diagnostics.c filename.c host.c keyfile.c
                              metrics.c notify.c options.c retention.c edge_store.c stderr_queue.c steady_clock.c store.c
-                             nats/cutter.c nats/parcel.c)
+                             nats/chunk.c nats/split.c)
 target_link_libraries(cs_server PUBLIC cs_hub cs_json cs_udp PkgConfig::UV Threads::Threads)
 
 if(CAMSYNC_OSC AND LO_FOUND)
@@ -36,13 +36,16 @@ if(CAMSYNC_HTTP AND LWS_FOUND)
   find_library(LWS_FILE websockets HINTS ${LWS_LIBRARY_DIRS} REQUIRED)
   file(REAL_PATH ${LWS_FILE} lws_name)
   get_filename_component(lws_name ${lws_name} NAME)
+  # Only its OBJ reader is used, so the C++ library behind its glTF reader is not to be loaded.
+  target_link_libraries(cs_server PRIVATE cs_level_import)
+  target_link_options(cs_server INTERFACE LINKER:--as-needed)
   target_compile_definitions(cs_server PRIVATE CS_WITH_HTTP CS_LWS_NAME="${lws_name}")
   target_link_libraries(cs_server PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 if(CAMSYNC_NATS AND NATS_FOUND)
-  target_sources(cs_server PRIVATE nats/crew.c nats/edge.c nats/library.c nats/link.c nats/origin.c
-                                   nats/url.c)
+  target_sources(cs_server PRIVATE nats/edge.c nats/fetch.c nats/library.c nats/link.c nats/nats.c nats/origin.c nats/pool.c
+                                   nats/restore.c nats/url.c)
   target_include_directories(cs_server SYSTEM PRIVATE ${NATS_INCLUDE_DIRS})
   # It too is loaded when asked for, by its soname, which has the major and minor version.
   string(REGEX MATCH "^[0-9]+\\.[0-9]+" nats_version ${NATS_VERSION})

@@ -1,6 +1,7 @@
 #include "client/level/mesh.h"
 
 #include "camsync_level.h"
+#include "proto/axes.h"
 
 #include <stdlib.h>
 
@@ -58,4 +59,21 @@ void cs_triangles_free(cs_triangles *mesh) {
     free(mesh->vertices);
     free(mesh->corners);
     *mesh = (cs_triangles){0};
+}
+
+/* Coming from left-handed axes mirrors the mesh, so its triangles are reversed to face as before.
+ */
+void cs_triangles_convert(cs_triangles *mesh, int32_t axes) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        double point[3];
+        cs_vec_store(cs_triangles_vertex(mesh, i), point);
+        cs_axes_point_in(axes, point);
+        for (int k = 0; k < 3; k++)
+            mesh->vertices[i][k] = (float)point[k];
+    }
+    for (uint32_t i = 0; cs_axes_left_handed(axes) && i < mesh->count; i++) {
+        uint32_t second = mesh->corners[i][1];
+        mesh->corners[i][1] = mesh->corners[i][2];
+        mesh->corners[i][2] = second;
+    }
 }

@@ -19,6 +19,8 @@ typedef struct cs_triangles {
 int cs_triangles_add_vertex(cs_triangles *mesh, cs_vec position, cs_error *error);
 /* The three vertices must have been added. */
 int cs_triangles_add(cs_triangles *mesh, const uint32_t corners[3], cs_error *error);
+/* From an engine's axes and units to camsync's own. */
+void cs_triangles_convert(cs_triangles *mesh, int32_t axes);
 void cs_triangles_free(cs_triangles *mesh);
 
 static inline cs_vec cs_triangles_vertex(const cs_triangles *mesh, uint32_t index) {

@@ -332,6 +332,42 @@ void cs_json_print_room(const cs_room *room, const char *name, int64_t time_us, 
     print(object, "\n", out);
 }
 
+static void put_bones(cs_buffer *out, json_object *line, const cs_feed_sample *sample,
+                      int32_t axes) {
+    for (int bone = 0; bone < CS_BONE_COUNT; bone++) {
+        int64_t steps[3];
+        if (!(sample->bone_mask >> bone & 1))
+            continue;
+        for (size_t i = 0; i < 3; i++)
+            steps[i] = llround(sample->bones[bone][i] * CS_STEPS_PER_METRE);
+        put(out, line, cs_bone_names[bone], new_point(out, steps, axes));
+    }
+}
+
+/* A track's sample inherits what it leaves out, so an aim of 0 is printed too. */
+void cs_json_print_sample(const cs_feed_sample *sample, int32_t axes, cs_buffer *out) {
+    json_object *line = json_object_new_object();
+    put(out, line, "t", new_decimal(sample->time_us, CS_SECOND));
+    put(out, line, "player", new_id(sample->id));
+    if (sample->flags & CS_FEED_GONE) {
+        put(out, line, "gone", json_object_new_boolean(true));
+        print(line, "\n", out);
+        return;
+    }
+    put_bones(out, line, sample, axes);
+    put(out, line, "facing",
+        new_degrees(cs_wrap_degrees(cs_axes_facing_out(axes, sample->facing))));
+    put(out, line, "aim_pitch", new_degrees(sample->aim_pitch));
+    put(out, line, "aim_roll", new_degrees(sample->aim_roll));
+    if (sample->height > 0)
+        put(out, line, "height",
+            new_decimal(llround(sample->height * cs_axes_units(axes) * CS_STEPS_PER_METRE),
+                        CS_STEPS_PER_METRE));
+    if (sample->flags & CS_FEED_WARP)
+        put(out, line, "warp", json_object_new_boolean(true));
+    print(line, "\n", out);
+}
+
 static void put_range(cs_buffer *out, json_object *row, const cs_param *param) {
     static const char *const keys[] = {"min", "max", "fader_min", "fader_max"};
     const double limits[] = {param->min, param->max, param->fader_min, param->fader_max};

@@ -1,4 +1,4 @@
-# Game servers with camsyncd as a second container. Put in both images; see docs/deployment.md.
+# Game servers with camsyncd as a sidecar. Put in both images; see docs/deployment.md.
 # This file has not been run.
 apiVersion: agones.dev/v1
 kind: Fleet
@@ -25,20 +25,12 @@ spec:
         spec:
           securityContext:
             fsGroup: 7470
-          containers:
-            - name: game
-              image: registry.example.com/game:1
-              env:
-                - name: CAMSYNC_SERVER
-                  value: 127.0.0.1:7470
-                - name: CAMSYNC_KEY_FILE
-                  value: /etc/camsync/key
-              volumeMounts:
-                - name: camsync-key
-                  mountPath: /etc/camsync
-                  readOnly: true
+          # Agones never restarts an ordinary container other than the game's. An init container with
+          # restartPolicy: Always runs for as long as the pod does, and is restarted if it dies.
+          initContainers:
             - name: camsyncd
               image: registry.example.com/camsync:1
+              restartPolicy: Always
               args: [--key, /etc/camsync/key, --log-format, json]
               resources:
                 requests:
@@ -46,6 +38,13 @@ spec:
                   memory: 32Mi
                 limits:
                   memory: 256Mi
+              # The game's container starts once this succeeds.
+              startupProbe:
+                httpGet:
+                  path: /healthz
+                  port: 7471
+                periodSeconds: 1
+                failureThreshold: 60
               livenessProbe:
                 httpGet:
                   path: /healthz
@@ -62,6 +61,18 @@ spec:
                   readOnly: true
                 - name: camsync-data
                   mountPath: /data
+          containers:
+            - name: game
+              image: registry.example.com/game:1
+              env:
+                - name: CAMSYNC_SERVER
+                  value: 127.0.0.1:7470
+                - name: CAMSYNC_KEY_FILE
+                  value: /etc/camsync/key
+              volumeMounts:
+                - name: camsync-key
+                  mountPath: /etc/camsync
+                  readOnly: true
           volumes:
             - name: camsync-key
               secret:

@@ -56,7 +56,7 @@ job "camsync" {
         check {
           type     = "http"
           port     = "http"
-          path     = "/healthz"
+          path     = "/readyz"
           interval = "5s"
           timeout  = "2s"
         }

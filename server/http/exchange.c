@@ -137,14 +137,13 @@ static int answer(struct lws *wsi, exchange *self) {
     return on_writable(wsi, self);
 }
 
-/* The timer ends a wait under --max-rate, or a request that is late. During a response it looks for
- * unread input: libwebsockets reads nothing while it answers, so a client that sends more and then
- * stalls would keep the loop spinning. */
+/* The timer ends a wait that the route asked for, or a request that is late. During a response it
+ * looks for unread input: libwebsockets reads nothing while it answers, so a client that sends more
+ * and then stalls would keep the loop spinning. */
 static int on_timer(struct lws *wsi, exchange *self) {
     char byte;
     if (self->response.wait_us) {
         cs_response_free(&self->response);
-        self->request.has_waited = true;
         return answer(wsi, self);
     }
     bool being_made = self->response.body && self->response.body->phase != CS_BODY_IDLE;

@@ -60,23 +60,38 @@ static void hide_upgrades_but_websocket(char *head) {
     }
 }
 
+/* What libwebsockets must be given for that byte of the request line to come out as it is, or as
+ * the same byte percent-encoded; NULL for the byte itself. */
+static const char *disguise(const char *line, size_t at) {
+    bool after_slash = at && line[at - 1] == '/';
+    switch (line[at]) {
+    case '%':
+        return "%25";
+    case '?':
+        return "%3F";
+    case '&':
+        return "%26";
+    case ';':
+        return "%3B";
+    case '+':
+        return "%2B";
+    case '.':
+        return after_slash ? "%252E" : NULL;
+    case '/':
+        return after_slash && memchr(line, '?', at) ? "%252F" : NULL;
+    default:
+        return NULL;
+    }
+}
+
 static void rewrite(char *head, cs_buffer *out) {
     hide_upgrades_but_websocket(head);
-    size_t path_end = strcspn(head, "\n");
-    for (size_t at = 0; at < path_end; at++)
-        if (head[at] == '%')
-            cs_write_raw(out, "%25", 3);
-        else if (head[at] == '?')
-            cs_write_raw(out, "%3F", 3);
-        else if (head[at] == '+')
-            cs_write_raw(out, "%2B", 3);
-        else if (head[at] == '/' && at && head[at - 1] == '/' && memchr(head, '?', at))
-            cs_write_raw(out, "%252F", 5);
-        else if (head[at] == '.' && at && head[at - 1] == '/')
-            cs_write_raw(out, "%252E", 5);
-        else
-            cs_write_raw(out, &head[at], 1);
-    cs_write_raw(out, head + path_end, strlen(head + path_end));
+    size_t line_end = strcspn(head, "\n");
+    for (size_t at = 0; at < line_end; at++) {
+        const char *text = disguise(head, at);
+        cs_write_raw(out, text ? text : &head[at], text ? strlen(text) : 1);
+    }
+    cs_write_raw(out, head + line_end, strlen(head + line_end));
 }
 
 static void pass_to_handler(arrival *each, bool whole) {

@@ -15,7 +15,8 @@ typedef struct cs_http_request {
     char path[CS_HEADER_SIZE];  /* as it was sent: not decoded */
     char query[CS_HEADER_SIZE]; /* after the ?, likewise */
     uint32_t address;           /* the client's */
-    bool has_waited;            /* for its turn under --max-rate */
+    bool rate_booked;           /* it has been counted against --max-rate */
+    unsigned room_waits;        /* how often it has waited for its room */
     char host[CS_HEADER_SIZE], origin[CS_HEADER_SIZE];
     char authorization[CS_HEADER_SIZE], content_type[CS_HEADER_SIZE];
     cs_buffer body;

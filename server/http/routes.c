@@ -6,8 +6,11 @@
 #include "server/filename.h"
 #include "server/http/assets.h"
 #include "server/http/downloads.h"
+#include "server/http/level.h"
 #include "server/http/origin.h"
 #include "server/http/query.h"
+#include "server/http/track.h"
+#include "server/hub/relay.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -36,14 +39,23 @@ typedef struct route {
     uint64_t body_max; /* of a POST, if more than CS_BODY_MAX */
 } route;
 
+/* A restart would mend no fault that the hub reports, so this is always 200; /readyz is not. */
 static int get_health(call *self) {
+    cs_error fault;
     const cs_nats_metrics *nats = &self->site->metrics->nats;
-    cs_response_print(self->response, "{\"status\":\"ok\"");
+    cs_response_print(self->response, "{\"status\":\"%s\"",
+                      cs_hub_ready(self->site->hub, &fault) ? "not ready" : "ok");
     if (nats->used)
         cs_response_print(self->response, ",\"nats\":\"%s\"",
                           nats->connected ? "connected" : "disconnected");
     cs_response_print(self->response, "}\n");
     return CS_OK;
+}
+
+static int get_readiness(call *self) {
+    self->status = 503;
+    cs_response_print(self->response, "{\"status\":\"ready\"}\n");
+    return cs_hub_ready(self->site->hub, &self->error);
 }
 
 static int get_metrics(call *self) {
@@ -118,6 +130,32 @@ static int get_cues(call *self) {
                     cs_cues_body(&self->site->printer, &self->access));
 }
 
+static int get_track(call *self) {
+    cs_track_span span;
+    if (cs_track_span_read(self->request->query, &span, &self->error))
+        return CS_E_INVALID;
+    return download(self, "application/x-ndjson", ".track.jsonl",
+                    cs_track_body(&self->site->printer, &self->access, span));
+}
+
+static int get_level(call *self) {
+    static const char *const keys[] = {"hash", "axes", "room", NULL};
+    char hash[CS_NAME_SIZE] = "";
+    if (cs_query_check(self->request->query, keys, &self->error) ||
+        cs_query_text(self->request->query, "hash", hash, &self->error) < 0)
+        return CS_E_INVALID;
+    return download(self, "model/obj", ".obj",
+                    cs_level_get_body(&self->site->printer, &self->access, hash));
+}
+
+static int post_level(call *self) {
+    static const char *const keys[] = {"axes", "room", NULL};
+    if (cs_query_check(self->request->query, keys, &self->error))
+        return CS_E_INVALID;
+    return answer_with(
+        self, cs_level_post_body(&self->site->importer, &self->access, &self->request->body));
+}
+
 /* A form on another site can post any other type without asking first. */
 static bool is_json(const char *content_type) {
     char type[CS_HEADER_SIZE];
@@ -147,7 +185,9 @@ static int read_cue(call *self, cs_record *change) {
 
 /* Sets the response's `wait_us` if the writer is over --max-rate. */
 static int throttle(call *self) {
-    if (self->request->has_waited ||
+    bool booked = self->request->rate_booked;
+    self->request->rate_booked = true;
+    if (booked ||
         !cs_throttle_book(&self->site->throttle, self->request->address, self->access.grant.name,
                           (int64_t)(uv_hrtime() / 1000), &self->response->wait_us, &self->error))
         return CS_OK;
@@ -182,12 +222,15 @@ static int get_socket(call *self) {
 
 static const route routes[] = {
     {"/healthz", get_health, .open = true},
+    {"/readyz", get_readiness, .open = true},
     {"/metrics", get_metrics, .open = true},
     {"/ws", get_socket, .open = true},
     {ROOMS, .get = get_rooms},
     {ROOMS "/*", .get = get_room},
     {ROOMS "/*/log", .get = get_log},
     {ROOMS "/*/cues", .get = get_cues, .post = post_cue},
+    {ROOMS "/*/track", .get = get_track},
+    {ROOMS "/*/level", .get = get_level, .post = post_level, .body_max = CS_LEVEL_BODY_MAX},
 };
 
 /* `*room` becomes the part of the path under the pattern's *. A final slash is ignored. */
@@ -248,6 +291,16 @@ static int check_access(call *self, const route *found, const char *room) {
     return room && (read_room_name(self, room) || read_axes(self)) ? CS_E_INVALID : CS_OK;
 }
 
+/* Sets the response's `wait_us` while an origin looks for the room in NATS, for up to 2.5 s. */
+static bool waits_for_room(call *self) {
+    enum { STEP_US = 5000, STEPS_MAX = 500 };
+    bool waits = may_see(&self->access.grant, self->access.room) &&
+                 self->request->room_waits++ < STEPS_MAX &&
+                 cs_relay_holds_back(self->site->hub, self->access.room);
+    self->response->wait_us = waits ? STEP_US : 0;
+    return waits;
+}
+
 static int follow(call *self, const route *found, const char *room) {
     handler *handle = cs_only_reads(self->request)       ? found->get
                       : self->request->method == CS_POST ? found->post
@@ -256,6 +309,8 @@ static int follow(call *self, const route *found, const char *room) {
         return self->error.code;
     if (!handle)
         return refuse_method(self, found->post ? "GET, HEAD, POST" : "GET, HEAD");
+    if (room && waits_for_room(self))
+        return CS_OK;
     self->response->status = 200;
     self->response->type = "application/json";
     return handle(self);

@@ -110,6 +110,8 @@ typedef struct cs_relay {
     cs_relay_call *wanted;  /* edge: the room has come into memory, empty; joiners wait for it */
     /* Origin: whether the room's log may have something still to be published. */
     bool (*owes)(void *context, const char *room);
+    /* Origin: the room has come into memory. Whether nobody may use it yet. */
+    bool (*holds_back)(void *context, const char *room, bool has_log);
 } cs_relay;
 
 #endif

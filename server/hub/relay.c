@@ -28,6 +28,53 @@ cs_standing cs_relay_standing(cs_hub *hub, const char *room) {
                              cs_journal_time(journal, hub->context.now_us)};
 }
 
+bool cs_relay_is_loaded(const cs_hub *hub, const char *room) {
+    return cs_rooms_find(&hub->rooms, room) != NULL;
+}
+
+bool cs_relay_holds_back(cs_hub *hub, const char *room) {
+    cs_hosted_room *hosted = NULL;
+    cs_error ignored;
+    cs_context_tick(&hub->context);
+    return hub->context.relay.holds_back &&
+           cs_rooms_get(&hub->rooms, room, 0, &hosted, &ignored) == CS_E_NOT_READY;
+}
+
+void cs_relay_end_sessions(cs_hub *hub, const char *room) {
+    cs_hosted_room *hosted = cs_rooms_find(&hub->rooms, room);
+    cs_context_tick(&hub->context);
+    if (hosted)
+        cs_sessions_end_all(&hub->sessions, hosted);
+}
+
+/* Makes `start` the room's log, and loads it. The store finds a log for as long as it is open. */
+static int open_new_log(cs_hub *hub, const char *room, cs_bytes start, const char *why,
+                        cs_hosted_room **hosted, cs_error *error) {
+    const cs_store *store = &hub->context.config.store;
+    void *file;
+    int result = store->create(store->context, room, start, why, &file, error);
+    if (result < 0)
+        return result;
+    result = cs_rooms_open(&hub->rooms, room, hosted, error);
+    store->close(file);
+    return result;
+}
+
+int cs_relay_replace_log(cs_hub *hub, const char *room, cs_bytes log, int64_t *then_us,
+                         cs_error *error) {
+    cs_hosted_room *old = NULL, *made = NULL;
+    cs_context_tick(&hub->context);
+    int result = cs_rooms_load(&hub->rooms, room, &old, error);
+    if (result)
+        return result;
+    *then_us = cs_journal_time(&old->journal, hub->context.now_us);
+    cs_sessions_end_all(&hub->sessions, old);
+    cs_feed_store_flush(old->feed);
+    if (!(result = open_new_log(hub, room, log, "displaced", &made, error)))
+        cs_rooms_end(&hub->rooms, old, hub->context.now_us - 2 * CS_DELAY_MAX);
+    return result;
+}
+
 bool cs_replica_keep(cs_hub *hub, const char *room) {
     cs_hosted_room *present = cs_rooms_find(&hub->rooms, room);
     for (const cs_hosted_room *each = NULL;
@@ -50,21 +97,12 @@ void cs_replica_set_time(cs_hub *hub, const char *room, int64_t origin_us) {
         set_clock(hub, &hosted->journal, origin_us - hosted->journal.log.header.created_unix_us);
 }
 
-/* The store finds a log for as long as anything has it open. */
 static int open_empty(cs_hub *hub, const cs_log_header *header, cs_hosted_room **hosted,
                       cs_error *error) {
-    const cs_store *store = &hub->context.config.store;
     uint8_t buffer[256];
     cs_buffer start = cs_buffer_on(buffer, sizeof buffer);
-    void *file;
     cs_log_write_header(&start, header);
-    int result =
-        store->create(store->context, header->room, cs_written(&start), "reset", &file, error);
-    if (result < 0)
-        return result;
-    result = cs_rooms_open(&hub->rooms, header->room, hosted, error);
-    store->close(file);
-    return result;
+    return open_new_log(hub, header->room, cs_written(&start), "reset", hosted, error);
 }
 
 int cs_replica_begin(cs_hub *hub, const cs_log_header *header, int64_t first_us, int64_t origin_us,

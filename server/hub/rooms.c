@@ -159,12 +159,16 @@ int cs_rooms_load(cs_rooms *rooms, const char *name, cs_hosted_room **room, cs_e
         (*room)->behind = true;
         relay->wanted(relay->context, name);
     }
+    if (!result && relay->holds_back)
+        (*room)->behind = relay->holds_back(relay->context, name, (*room)->journal.file != NULL);
     return result;
 }
 
 int cs_rooms_fail_behind(const char *name, cs_error *error) {
     return cs_fail(error, CS_E_NOT_READY,
-                   "this edge has not yet caught up with room \"%s\" over NATS; try again", name);
+                   "this daemon has not yet caught up with room \"%s\" over NATS, or another "
+                   "daemon has taken the room over; try again",
+                   name);
 }
 
 static void unload_empty_rooms(cs_rooms *rooms);

@@ -14,6 +14,7 @@
     X(js_GetLastMsg)                                                                               \
     X(js_GetStreamInfo)                                                                            \
     X(js_Publish)                                                                                  \
+    X(js_SubscribeSync)                                                                            \
     X(js_Subscribe)                                                                                \
     X(jsStreamInfo_Destroy)                                                                        \
     X(natsConnection_Close)                                                                        \
@@ -41,11 +42,14 @@
     X(natsOptions_SetPingInterval)                                                                 \
     X(natsOptions_SetSecure)                                                                       \
     X(natsOptions_SetSendAsap)                                                                     \
-    X(natsOptions_SetServers)                                                                      \
+    X(natsOptions_SetToken)                                                                        \
+    X(natsOptions_SetURL)                                                                          \
+    X(natsOptions_SetUserInfo)                                                                     \
     X(natsOptions_SetWriteDeadline)                                                                \
     X(natsOptions_UseGlobalMessageDelivery)                                                        \
     X(natsStatus_GetText)                                                                          \
     X(natsSubscription_Destroy)                                                                    \
+    X(natsSubscription_NextMsg)                                                                    \
     X(natsSubscription_SetPendingLimits)                                                           \
     X(nats_CloseAndWait)
 

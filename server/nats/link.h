@@ -2,14 +2,19 @@
 #ifndef CS_NATS_LINK_H
 #define CS_NATS_LINK_H
 
-#include "server/nats/crew.h"
+#include "server/nats/chunk.h"
 #include "server/nats/library.h"
 #include "server/nats/nats.h"
-#include "server/nats/parcel.h"
+#include "server/nats/pool.h"
+#include "server/nats/url.h"
 
 #include <stdatomic.h>
 
-enum { CS_NATS_TICK_MS = 250 };
+enum {
+    CS_NATS_TICK_MS = 250,
+    CS_PENDING_MESSAGES = 1 << 19, /* that libnats may hold for a subscription */
+    CS_PENDING_BYTES = 64 << 20    /* above the 32 MiB that the server's flow control allows */
+};
 
 /* An origin or an edge. All of these are called on the loop. */
 typedef struct cs_nats_role {
@@ -22,9 +27,9 @@ typedef struct cs_nats_role {
     void (*receive)(cs_nats *nats, const char *room, uintptr_t token, natsMsg *message);
     /* No job is under way. */
     void (*close)(cs_nats *nats);
+    const char *name; /* of the connection, as NATS shows it */
+    bool publishes;   /* so closing first waits for what is left */
 } cs_nats_role;
-
-extern const cs_nats_role cs_origin_role, cs_edge_role;
 
 struct cs_nats {
     cs_hub *hub;
@@ -32,21 +37,31 @@ struct cs_nats {
     cs_nats_metrics *metrics; /* a job may be submitted only while it says `connected` */
     const cs_nats_role *role;
     void *state; /* the role's */
-    cs_crew crew;
+    cs_pool pool;
     /* For jobs. They are replaced only while none is under way. */
     natsConnection *connection;
     jsCtx *stream;
     natsOptions *options;
+    cs_nats_urls urls;
+    unsigned next_url;      /* at which the next attempt starts */
+    bool unreachable;       /* the last attempt failed, or the connection has been lost since */
     uintptr_t attempt;      /* counts connections */
     atomic_uintptr_t ended; /* the last one that libnats has closed */
     uv_timer_t timer;
     uv_prepare_t before_sleep;
-    unsigned failures, rest_ticks; /* each failed attempt makes the wait for the next longer */
+    unsigned failures, wait_ticks; /* each failed attempt makes the wait for the next longer */
+    unsigned refusals;             /* attempts in a row in which the stream could not be made */
     unsigned open_handles;
     bool closing;
-    bool library_stopped; /* until then its threads may look here */
-    cs_error trouble;     /* the last reported */
+    bool library_stopped;  /* until then, libnats's threads may still use this struct */
+    cs_error last_warning; /* the last reported */
 };
+
+/* It does not open the role. Close `*nats`, if set, even when this fails. */
+int cs_nats_link_open(uv_loop_t *loop, cs_hub *hub, const char *urls, const cs_nats_role *role,
+                      cs_nats_metrics *metrics, cs_nats **nats, cs_error *error);
+/* Closes the role too. */
+void cs_nats_link_close(cs_nats *nats);
 
 static inline cs_bytes cs_nats_body(const natsMsg *message) {
     return (cs_bytes){(const uint8_t *)libnats.natsMsg_GetData(message),
@@ -64,11 +79,10 @@ void cs_nats_deliver(natsConnection *connection, natsSubscription *subscription,
 /* Ends a subscription off the loop, and sets it to NULL. Takes one that is NULL. */
 void cs_nats_unsubscribe(cs_nats *nats, natsSubscription **subscription);
 /* Warns, unless the text is that of the last warning. */
-void cs_nats_complain(cs_nats *nats, const char *room, const cs_error *error);
+void cs_nats_warn(cs_nats *nats, const char *room, const cs_error *error);
 
 /* These two block, and are for jobs. Each gives NATS_OK and NULL where there is no such message. */
 natsStatus cs_nats_probe(const cs_nats *nats, const char *room, const char *body, natsMsg **answer);
-natsStatus cs_nats_last(const cs_nats *nats, const char *room, natsMsg **message,
-                        cs_parcel *parcel);
+natsStatus cs_nats_last(const cs_nats *nats, const char *room, natsMsg **message, cs_chunk *chunk);
 
 #endif

@@ -27,6 +27,18 @@ static const char *check(char *url, bool *secure) {
     return NULL;
 }
 
+static cs_nats_url split(char *url) {
+    char *start = strstr(url, "://") ? strstr(url, "://") + 3 : url, *at = strrchr(start, '@');
+    if (!at)
+        return (cs_nats_url){.address = start};
+    *at = '\0';
+    char *colon = strchr(start, ':');
+    if (!colon)
+        return (cs_nats_url){.address = at + 1, .token = start};
+    *colon = '\0';
+    return (cs_nats_url){.address = at + 1, .user = start, .password = colon + 1};
+}
+
 int cs_nats_urls_parse(const char *text, cs_nats_urls *urls, cs_error *error) {
     char *rest = NULL;
     *urls = (cs_nats_urls){0};
@@ -36,7 +48,7 @@ int cs_nats_urls_parse(const char *text, cs_nats_urls *urls, cs_error *error) {
     for (char *at = urls->text, *url; (url = strtok_r(at, ", \t\r\n", &rest)); at = NULL) {
         if (urls->count == CS_NATS_URLS_MAX)
             return cs_fail(error, CS_E_INVALID, "--nats: the limit is %d URLs", CS_NATS_URLS_MAX);
-        urls->each[urls->count++] = url;
+        urls->count++;
         const char *fault = check(url, &urls->secure);
         if (fault && !strchr(url, '@') && strchr(text + (url - urls->text), '@'))
             return cs_fail(error, CS_E_INVALID,
@@ -47,6 +59,7 @@ int cs_nats_urls_parse(const char *text, cs_nats_urls *urls, cs_error *error) {
             return cs_fail(error, CS_E_INVALID,
                            "--nats: URL %d %s; one reads like nats://127.0.0.1:4222", urls->count,
                            fault);
+        urls->each[urls->count - 1] = split(url);
     }
     return urls->count ? CS_OK : cs_fail(error, CS_E_INVALID, "--nats: there is no URL");
 }

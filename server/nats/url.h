@@ -8,8 +8,15 @@
 
 enum { CS_NATS_URLS_MAX = 16 };
 
+/* The credentials are kept apart from the address: libnats decodes %XX in a URL's password from
+ * version 3.9 on, and does not before. Each text is NULL if it is absent. */
+typedef struct cs_nats_url {
+    const char *address; /* HOST[:PORT] */
+    const char *user, *password, *token;
+} cs_nats_url;
+
 typedef struct cs_nats_urls {
-    const char *each[CS_NATS_URLS_MAX]; /* into `text` */
+    cs_nats_url each[CS_NATS_URLS_MAX]; /* into `text` */
     int count;
     bool secure; /* one of them is tls:// */
     char text[4096];

@@ -1,10 +1,14 @@
 #include "server/osc/queue.h"
 
+#include "server/hub/relay.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     WAITING_MAX = 4096,
+    ROOM_WAIT_US = 2500000, /* while an origin looks for a room in NATS */
+    ROOM_RETRY_US = 5000,
     SUBMITS_PER_TURN = 128 /* so that a large bundle or a wide pattern holds up no other room */
 };
 
@@ -12,7 +16,7 @@ typedef struct cs_osc_request {
     TAILQ_ENTRY(cs_osc_request) link;
     char room[CS_NAME_SIZE];
     char camera[CS_NAME_SIZE]; /* empty unless it is a set */
-    int64_t blend_us;
+    int64_t blend_us, added_us;
     cs_buffer encoded;
 } waiting;
 
@@ -68,6 +72,7 @@ int cs_osc_queue_add(cs_osc_queue *queue, const char *room, const cs_record *req
         return cs_fail_memory(error);
     cs_name_copy(added->room, room);
     cs_name_copy(added->camera, request->kind == CS_SET ? request->name : "");
+    added->added_us = now_us;
     added->blend_us = request->blend_us;
     cs_record_encode(request, &added->encoded);
     TAILQ_INSERT_TAIL(&queue->waiting, added, link);
@@ -96,6 +101,8 @@ int64_t cs_osc_queue_flush(cs_osc_queue *queue, int64_t now_us, cs_osc_refusal *
                            void *context) {
     waiting *first = TAILQ_FIRST(&queue->waiting);
     for (int i = 0; first && i < SUBMITS_PER_TURN && !cs_rate_wait_us(&queue->rate, now_us); i++) {
+        if (now_us < first->added_us + ROOM_WAIT_US && cs_relay_holds_back(queue->hub, first->room))
+            return ROOM_RETRY_US;
         waiting *second = TAILQ_NEXT(first, link);
         cs_error error;
         cs_rate_charge(&queue->rate, now_us);

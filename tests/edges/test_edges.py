@@ -183,7 +183,7 @@ def test_a_second_origin_of_a_room_stands_by_until_the_first_has_gone(site):
     wait_for(lambda: "another daemon is publishing" in second.diagnostics(), "the warning")
     assert list(edge.get()["cameras"]) == ["main"]
     first.stop()
-    wait_for(lambda: list(edge.get()["cameras"]) == ["rival"], "the second to take over")
+    wait_for(lambda: list(edge.get()["cameras"]) == ["main", "rival"], "the second to take over")
 
 
 def test_the_origin_sends_the_same_whether_the_edges_have_3_viewers_or_30(site):
@@ -213,6 +213,13 @@ def test_a_password_works_and_is_never_printed(tmp_path):
         wait_for(lambda: "Authentication" in wrong.diagnostics(), "the refusal")
         assert "hunter" not in wrong.diagnostics() + right.diagnostics()
         assert not nats_metric(wrong, "connected")
+
+
+@pytest.mark.parametrize("flags, login", [(["--user", "cam", "--pass", "p%41x"], "cam:p%41x"),
+                                          (["--auth", "t%41@x"], "t%41@x")])
+def test_a_password_or_a_token_goes_as_it_is_typed(tmp_path, flags, login):
+    with Site(tmp_path, "-js", *flags) as site:
+        wait_until_level(site.origin(url=f"nats://{login}@127.0.0.1:{site.nats.port}"))
 
 
 def test_tls_needs_a_certificate_that_the_daemon_trusts(tmp_path):

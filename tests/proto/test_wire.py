@@ -113,7 +113,7 @@ def test_joiners_on_either_side_of_a_change_each_get_the_state_at_their_own_play
 
 @pytest.mark.parametrize("tagged, cause", [
     ({FOV: 2 * 500000}, b"fov is out of range"),
-    ({16 + 47: 2}, b"no parameter number 47"),
+    ({16 + 63: 2}, b"no parameter number 63"),
     ({NAME: b"two\nlines"}, b"malformed"),
 ])
 def test_the_daemon_itself_refuses_a_bad_change_whole(daemon, tagged, cause):

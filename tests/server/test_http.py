@@ -276,9 +276,10 @@ async def closing_code(link):
                                              ({"subprotocols": None}, 400),
                                              ({"subprotocols": ["http"]}, 400)])
 def test_a_websocket_is_refused_from_elsewhere(site, options, status):
-    with pytest.raises(websockets.InvalidStatusCode) as refusal:
+    with pytest.raises(websockets.InvalidHandshake) as refusal:
         on_socket(site, closing_code, **options)
-    assert refusal.value.status_code == status
+    # From version 14 of websockets, the status is on the exception's response.
+    assert getattr(refusal.value, "response", refusal.value).status_code == status
 
 
 @pytest.mark.parametrize("message, code", [("text", 1003), (bytes(9000), 1009), (b"\x07x", 1002),

@@ -70,7 +70,7 @@ def test_positions_are_in_the_axes_that_the_query_names(site):
 @pytest.mark.parametrize("name", [".", "..", "a/../b", "a + b&c=d?", "100%", "舞台"])
 def test_any_room_can_be_named_in_the_query(site, name):
     site.run("mark", "start", "--room", name)
-    query = "?" + urlencode({"room": name})
+    query = "?" + urlencode({"axes": "gltf", "room": name})
     assert as_json(request(site, "/api/rooms/-" + query))["room"] == name
     assert json.loads(request(site, "/api/rooms/-/cues" + query).data)["mark"] == "start"
 

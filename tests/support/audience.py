@@ -34,10 +34,10 @@ class Nats:
         self.process.kill()
         self.process.wait()
 
-    def ask(self, subject, body=None):
+    def ask(self, subject, body=None, seconds=20):
         """A request to JetStream's API, as an operator would make it."""
         text = "" if body is None else json.dumps(body)
-        with socket.create_connection(("127.0.0.1", self.port), 20) as connection:
+        with socket.create_connection(("127.0.0.1", self.port), seconds) as connection:
             connection.sendall(f"CONNECT {{}}\r\nSUB reply 1\r\nPUB {subject} reply {len(text)}\r\n"
                                f"{text}\r\n".encode())
             return json.loads(next(line for line in connection.makefile() if line[0] == "{"))

@@ -2,28 +2,10 @@
 
 #include "client/level/import/import.h"
 #include "client/native/level_file.h"
-#include "proto/axes.h"
 
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Coming from left-handed axes mirrors the mesh, so its triangles are reversed to face as before.
- */
-static void convert(cs_triangles *mesh, int32_t axes) {
-    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        double point[3];
-        cs_vec_store(cs_triangles_vertex(mesh, i), point);
-        cs_axes_point_in(axes, point);
-        for (int k = 0; k < 3; k++)
-            mesh->vertices[i][k] = (float)point[k];
-    }
-    for (uint32_t i = 0; cs_axes_left_handed(axes) && i < mesh->count; i++) {
-        uint32_t second = mesh->corners[i][1];
-        mesh->corners[i][1] = mesh->corners[i][2];
-        mesh->corners[i][2] = second;
-    }
-}
 
 static int read_mesh(const char *path, int32_t axes, cs_triangles *mesh, cs_error *error) {
     cs_buffer file = {0};
@@ -32,7 +14,7 @@ static int read_mesh(const char *path, int32_t axes, cs_triangles *mesh, cs_erro
     if (!result)
         result = cs_level_import(cs_written(&file), dirname(copy), mesh, error);
     if (!result && !cs_level_is_gltf(cs_written(&file)))
-        convert(mesh, axes);
+        cs_triangles_convert(mesh, axes);
     cs_buffer_free(&file);
     free(copy);
     return result;

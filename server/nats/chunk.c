@@ -1,4 +1,4 @@
-#include "server/nats/parcel.h"
+#include "server/nats/chunk.h"
 
 #include "server/filename.h"
 
@@ -21,6 +21,7 @@ enum {
     TAG_BODY,
     TAG_REV,
     TAG_ORIGIN_TIME,
+    TAG_PUBLISHER,
     TAG_END
 };
 
@@ -37,19 +38,20 @@ bool cs_room_of_subject(const char *subject, char room[CS_NAME_SIZE]) {
     return dot && cs_name_unescape(dot + 1, strlen(dot + 1), room);
 }
 
-void cs_parcel_encode(const cs_parcel *parcel, cs_buffer *out) {
+void cs_chunk_encode(const cs_chunk *chunk, cs_buffer *out) {
     cs_write_varint(out, VERSION);
-    cs_put_number(out, TAG_RUN, parcel->run);
-    cs_put_number(out, TAG_EPOCH, parcel->epoch);
-    cs_put_number(out, TAG_CREATED, (uint64_t)parcel->created_unix_us);
-    cs_put_number(out, TAG_OFFSET, parcel->offset);
-    cs_put_number(out, TAG_FRAME_END, parcel->frame_end);
-    cs_put_number(out, TAG_OPENS, parcel->opens);
-    cs_put_number(out, TAG_COMMIT, (uint64_t)parcel->commit_us);
-    cs_put_number(out, TAG_START, parcel->start);
-    cs_put_number(out, TAG_NEXT_START, parcel->next_start);
-    cs_put_number(out, TAG_NEXT_START_TIME, (uint64_t)parcel->next_start_us);
-    cs_put_bytes(out, TAG_BODY, parcel->body);
+    cs_put_number(out, TAG_RUN, chunk->run);
+    cs_put_number(out, TAG_EPOCH, chunk->epoch);
+    cs_put_number(out, TAG_CREATED, (uint64_t)chunk->created_unix_us);
+    cs_put_number(out, TAG_OFFSET, chunk->offset);
+    cs_put_number(out, TAG_FRAME_END, chunk->frame_end);
+    cs_put_number(out, TAG_OPENS, chunk->opens);
+    cs_put_number(out, TAG_COMMIT, (uint64_t)chunk->commit_us);
+    cs_put_number(out, TAG_START, chunk->start);
+    cs_put_number(out, TAG_NEXT_START, chunk->next_start);
+    cs_put_number(out, TAG_NEXT_START_TIME, (uint64_t)chunk->next_start_us);
+    cs_put_number(out, TAG_PUBLISHER, chunk->publisher);
+    cs_put_bytes(out, TAG_BODY, chunk->body);
 }
 
 static bool read_fields(cs_bytes bytes, int64_t numbers[TAG_END], cs_bytes *body) {
@@ -64,25 +66,26 @@ static bool read_fields(cs_bytes bytes, int64_t numbers[TAG_END], cs_bytes *body
     return !reader.failed;
 }
 
-bool cs_parcel_decode(cs_bytes bytes, uint64_t seq, cs_parcel *parcel) {
+bool cs_chunk_decode(cs_bytes bytes, uint64_t seq, cs_chunk *chunk) {
     int64_t numbers[TAG_END] = {0};
     cs_bytes body = {0};
-    *parcel = (cs_parcel){.seq = seq};
+    *chunk = (cs_chunk){.seq = seq};
     if (!read_fields(bytes, numbers, &body) || !numbers[TAG_RUN] || !numbers[TAG_EPOCH])
         return false;
-    *parcel = (cs_parcel){.seq = seq,
-                          .run = numbers[TAG_RUN],
-                          .epoch = numbers[TAG_EPOCH],
-                          .created_unix_us = numbers[TAG_CREATED],
-                          .offset = numbers[TAG_OFFSET],
-                          .end = numbers[TAG_OFFSET] + body.size,
-                          .frame_end = numbers[TAG_FRAME_END],
-                          .opens = numbers[TAG_OPENS],
-                          .commit_us = numbers[TAG_COMMIT],
-                          .start = numbers[TAG_START],
-                          .next_start = numbers[TAG_NEXT_START],
-                          .next_start_us = numbers[TAG_NEXT_START_TIME],
-                          .body = body};
+    *chunk = (cs_chunk){.seq = seq,
+                        .run = numbers[TAG_RUN],
+                        .publisher = numbers[TAG_PUBLISHER],
+                        .epoch = numbers[TAG_EPOCH],
+                        .created_unix_us = numbers[TAG_CREATED],
+                        .offset = numbers[TAG_OFFSET],
+                        .end = numbers[TAG_OFFSET] + body.size,
+                        .frame_end = numbers[TAG_FRAME_END],
+                        .opens = numbers[TAG_OPENS],
+                        .commit_us = numbers[TAG_COMMIT],
+                        .start = numbers[TAG_START],
+                        .next_start = numbers[TAG_NEXT_START],
+                        .next_start_us = numbers[TAG_NEXT_START_TIME],
+                        .body = body};
     return true;
 }
 
