@@ -222,8 +222,65 @@ static int direct_files(const cs_options *options) {
     return status;
 }
 
+/* Live ------------------------------------------------------------------------------------------*/
+
+typedef enum { DOING_NOTHING, WAITING, DIRECTING, YIELDING } activity;
+
+static activity report(camsync_client *client, const camsync_direct *direct, activity before) {
+    static const char *const texts[] = {
+        [WAITING] = "waiting for players in the room's feed",
+        [DIRECTING] = "directing",
+        [YIELDING] = "someone has taken over; waiting until they have been idle for a while"};
+    camsync_player_ex player = {.size = sizeof player};
+    activity now = camsync_player_at(client, 0, &player) == CAMSYNC_OK ? DIRECTING : WAITING;
+    if (camsync_direct_yielding(direct) > 0)
+        now = YIELDING;
+    if (now != before)
+        cs_say("%s", texts[now]);
+    return now;
+}
+
+static int run_live(cs_connection *connection, camsync_direct *direct, const cs_options *options) {
+    double start = cs_seconds();
+    activity doing = DOING_NOTHING;
+    int status = CS_DONE;
+    cs_catch_signals();
+    while (!status && !cs_interrupted() && cs_seconds() - start < options->duration) {
+        if ((status = cs_connection_wait(connection, 0.02)))
+            break;
+        status = complain_of(connection->client, camsync_direct_update(direct));
+        if (cs_seconds() - start > 1)
+            doing = report(connection->client, direct, doing);
+    }
+    return status;
+}
+
+static int direct_live(const cs_options *options) {
+    cs_connection connection = {0};
+    cs_world world = {0};
+    camsync_direct *direct = NULL;
+    int status = cs_world_open(&world, options);
+    if (!status)
+        status = cs_connection_open(&connection, options, CAMSYNC_OPEN_FEED, 0.1);
+    connection.passes_holds = true;
+    if (!status && connection.status.role != CAMSYNC_ROLE_DIRECTOR)
+        status = cs_complain(CS_FAILED, "directing needs a token with the director's role");
+    if (!status && world.level)
+        camsync_set_walls(connection.client, camsync_level_cast, world.level);
+    if (!status)
+        status = open_director(options, connection.client, &direct);
+    if (!status)
+        status = run_live(&connection, direct, options);
+    camsync_direct_close(direct);
+    cs_connection_close(&connection);
+    cs_world_close(&world);
+    return status;
+}
+
 int cs_command_direct(const cs_options *options) {
-    if (!(options->given & (CS_OPT(TRACK) | CS_OPT(PLAYER))))
-        return cs_complain(CS_BAD_INPUT, "direct needs players: add --track or --player");
-    return direct_files(options);
+    if (options->given & (CS_OPT(TRACK) | CS_OPT(PLAYER)))
+        return direct_files(options);
+    if (options->events)
+        return cs_complain(CS_BAD_INPUT, "--events needs the players too: add --track or --player");
+    return direct_live(options);
 }

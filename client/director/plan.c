@@ -17,8 +17,10 @@ static const cs_direct_moment *end_of(const cs_situation *s) {
     return s->moments->at + s->moments->count;
 }
 
-/* Of the shots that cover the moment, one that covers the most later ones; then one of the doer. */
-static const cs_direct_shot *shot_for(const cs_situation *s, const cs_direct_moment *moment) {
+/* Of the shots that cover the moment, the one that covers the most later ones, above all those that
+ * come before it could be left again; then one of the doer. */
+static const cs_direct_shot *shot_for(const cs_situation *s, const cs_direct_moment *moment,
+                                      double start) {
     const cs_direct_shot *best = NULL;
     double most = 0;
     for (const cs_direct_shot *shot = s->shots->at; shot < s->shots->at + s->shots->count; shot++) {
@@ -26,7 +28,7 @@ static const cs_direct_shot *shot_for(const cs_situation *s, const cs_direct_mom
             continue;
         double points = shot->worth / (1 + shot->worth) + cs_shot_shows(shot, moment->players[0]);
         for (const cs_direct_moment *later = moment + 1; later < end_of(s); later++)
-            points += 2 * covers(shot, later);
+            points += covers(shot, later) * (later->time < start + s->min_shot + LEAD_IN ? 8 : 2);
         if (points > most) {
             most = points;
             best = shot;
@@ -38,8 +40,9 @@ static const cs_direct_shot *shot_for(const cs_situation *s, const cs_direct_mom
 /* `kept` is the time of the last moment before this one that the shot on air shows. The cut comes
  * halfway between the two, or sooner if the new shot must be over in time for a third. */
 static cs_cut cut_for(const cs_situation *s, const cs_direct_moment *moment, double kept) {
-    cs_cut cut = {shot_for(s, moment), cs_min(kept + AFTERMATH, (kept + moment->time) / 2),
-                  moment->time - CLOSEST};
+    double earliest = s->on_air ? s->on_air_since + s->min_shot : s->now;
+    cs_cut cut = {shot_for(s, moment, cs_max(cs_max(earliest, s->now), kept + CLOSEST)),
+                  cs_min(kept + AFTERMATH, (kept + moment->time) / 2), moment->time - CLOSEST};
     for (const cs_direct_moment *later = moment + 1; later < end_of(s); later++) {
         double in_time = later->time - LEAD_IN - s->min_shot;
         if (!covers(cut.to, later) && in_time + LEAD_IN > kept + 2 * CLOSEST) {
@@ -47,7 +50,7 @@ static cs_cut cut_for(const cs_situation *s, const cs_direct_moment *moment, dou
             break;
         }
     }
-    cut.time = cs_max(cut.time, s->on_air ? s->on_air_since + s->min_shot : s->now);
+    cut.time = cs_max(cut.time, earliest);
     if (cs_max(cut.time, s->now) >= moment->time)
         cut.to = NULL;
     return cut;

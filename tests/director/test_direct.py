@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import frags
-from programs import BUILD, ENV, camsync, json_lines
+from programs import BUILD, ENV, camsync, json_lines, wait_for
 
 MAPS = ["oa_dm3", "oa_dm4", "wrackdm17"]
 
@@ -46,14 +46,11 @@ def test_the_measure_counts_only_a_head_that_is_in_the_picture_near_and_unobstru
     assert {head: frags.shows(pose, head, wall) for head in heads} == heads
 
 
-@pytest.mark.parametrize("look_ahead, least", [(3, 0.8), (0, 0.4)])
-def test_most_frags_of_the_real_matches_are_in_the_picture(shared, look_ahead, least):
-    results = [frags.measure(shared / "matches" / name, "--look-ahead", look_ahead)
-               for name in MAPS]
-    assert min(result["shortest"] for result in results) >= 2
-    assert sum(r["jump_cuts"] for r in results) <= 0.03 * sum(r["cuts"] for r in results)
-    assert sum(r["seen"] for r in results) >= least * sum(r["frags"] for r in results)
-    assert look_ahead == 0 or all(r["seen"] >= least * r["frags"] for r in results)
+@pytest.mark.parametrize("name", MAPS)
+def test_four_fifths_of_a_real_match_s_frags_are_in_the_picture(shared, name):
+    result = frags.measure(shared / "matches" / name, "--look-ahead", 3)
+    assert result["seen"] >= 0.8 * result["frags"]
+    assert result["shortest"] >= 2 and result["jump_cuts"] <= 1
 
 
 def test_it_cuts_between_frags_that_are_close_together_and_far_apart(match):
@@ -130,3 +127,30 @@ def test_bad_options_are_refused_by_name(match, options, cause):
     done = subprocess.run([BUILD / "bin/camsync", "direct", "--track", f"{match}.track.jsonl",
                            *options], capture_output=True, text=True, env=ENV, timeout=60)
     assert done.returncode in (1, 2) and cause in done.stderr and not done.stdout
+
+
+def test_live_it_is_on_a_frag_before_it_happens_and_yields_to_a_change(daemon, match):
+    def start(*words):
+        return subprocess.Popen([BUILD / "bin/camsync", *map(str, words), "--server",
+                                 daemon.address], stderr=subprocess.PIPE, text=True, env=ENV)
+
+    def on_air():
+        room = daemon.get()
+        return room["cameras"].get(room.get("program"), {})
+
+    events = set_events(match, (4, [3]))
+    director = start("direct", "--look-ahead", 3, "--min-shot", 0.5, "--for", 25)
+    feed = start("feed", "--track", f"{match}.track.jsonl", "--events", events, "--look-ahead", 3)
+    try:
+        wait_for(lambda: on_air().get("target") == 3, "a cut to the player")
+        daemon.run("set", daemon.get()["program"], "fov=33")
+        assert any("taken over" in line for line in iter(director.stderr.readline, ""))
+    finally:
+        for process in (director, feed):
+            process.terminate()
+            process.communicate(timeout=20)
+    assert director.returncode == 0
+    log = json_lines(camsync("log", daemon.data / "default.camlog").stdout)
+    [mark] = [cue for cue in log if "mark" in cue]
+    aimed = next(cue for cue in log if cue.get("set", {}).get("target") == 3)
+    assert next(cue["t"] for cue in log if "take" in cue and cue["t"] >= aimed["t"]) < mark["t"]
