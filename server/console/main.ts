@@ -17,6 +17,7 @@ import { Schedule } from './panels/schedule';
 import { Switcher } from './panels/switcher';
 import { Tiles } from './panels/tiles';
 import { Timeline } from './panels/timeline';
+import { Unattended } from './panels/unattended';
 import { Cast } from './scene/cast';
 import { Painter } from './scene/painter';
 import { Drag } from './show/drag';
@@ -35,6 +36,7 @@ class Console {
   private readonly tiles: Tiles;
   private readonly login: LoginDialog;
   private readonly moments: Moments;
+  private readonly unattended: Unattended;
   readonly map: MapPanel;
   private readonly panels: { refresh(): void }[];
   private steppedAt = performance.now();
@@ -46,6 +48,7 @@ class Console {
     this.tiles = new Tiles(show);
     this.login = new LoginDialog(show);
     this.moments = new Moments(show, this.painter);
+    this.unattended = new Unattended(show);
     this.map = new MapPanel(show);
     const others = [Bar, Cameras, Players, Files, Schedule, Timeline].map((Panel) => new Panel(show));
     this.panels = [
@@ -53,6 +56,7 @@ class Console {
       this.tiles,
       this.login,
       this.moments,
+      this.unattended,
       this.map,
       new Inspector(show, this.drag),
       ...others,
@@ -88,6 +92,7 @@ class Console {
     this.steppedAt = now;
     attempt(() => this.show.step(seconds));
     this.drag.step();
+    this.unattended.step();
     if (now < this.panelsDue) return;
     this.panelsDue = now + PANELS_MS;
     this.show.recast();

@@ -101,7 +101,8 @@ def test_after_a_spin_or_a_ride_a_box_a_nudge_and_a_copy_start_from_where_the_ca
 
 
 def shown_params(page):
-    return set(page.run("""for (const group of document.querySelectorAll('details')) group.open = true;
+    return set(page.run("""
+        for (const group of document.querySelectorAll('details')) group.open = true;
         return [...document.querySelectorAll('.row')].filter((row) => row.checkVisibility())
             .map((row) => row.dataset.param)"""))
 
@@ -111,8 +112,10 @@ def test_only_the_controls_that_apply_are_shown(page, daemon):
     for settings, shown, hidden in [
             ("target=1", "yaw distance fov fallback look_at side bank roll focus keep_in",
              "anchor rail recenter fov_min padding weights avoid_style shake_rate crane_sweep"),
-            ("mode=chase avoid=0.2", "recenter turn_radius max_turn avoid_style min_distance", "rail"),
-            ("mode=turret fit=zoom", "anchor frame fov_min fov_max", "yaw distance fov spin recenter"),
+            ("mode=chase avoid=0.2",
+             "recenter turn_radius max_turn avoid_style min_distance", "rail"),
+            ("mode=turret fit=zoom",
+             "anchor frame fov_min fov_max", "yaw distance fov spin recenter"),
             ("mode=rail", "rail rail_at rail_speed", "yaw distance"),
             ("mode=world group=1,2 fit=move", "weights radii padding margin_top", "distance rail"),
             ("mode=eye group=none", "fov roll", "yaw distance avoid position_smoothing")]:

@@ -48,7 +48,9 @@ def test_a_show_runs_in_firefox(firefox, daemon):
     firefox.open("http://%s:%d/" % http_address(daemon))
     firefox.wait_text("#state, .tile .name", "Connected", "main", "side")
     firefox.drag(FOV_BOX)
-    firefox.press("35" + Keys.ENTER)
+    firefox.press("35")
+    firefox.wait_text(FOV_BOX, "35")
+    firefox.press(Keys.ENTER)
     until(lambda: camera(daemon)["fov"] == 35, "the typing")
     firefox.drag("#param-yaw", 25)
     until(lambda: camera(daemon)["yaw"] > 45, "the slider")
@@ -75,7 +77,8 @@ def tls_proxy(daemon, folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     (folder / "nginx.conf").write_text(NGINX.format(folder=folder, port=port, location=location))
-    command = [shutil.which("nginx") or "/usr/sbin/nginx", "-e", "stderr", "-c", folder / "nginx.conf"]
+    command = [shutil.which("nginx") or "/usr/sbin/nginx", "-e", "stderr",
+               "-c", folder / "nginx.conf"]
     with subprocess.Popen(command) as nginx:
         try:
             until((folder / "nginx.pid").exists, "nginx")

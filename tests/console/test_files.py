@@ -61,8 +61,8 @@ def test_a_clip_loads_with_the_command_lines_warnings_and_says_if_nobody_follows
     warnings = camsync("solve", daemon.data / "default.camlog", "--to", 0, *view).stderr
     page.give_file(clip)
     wait_notice(page, "short.bvh is loaded as Player 1, whom no camera follows")
-    causes = [line.split("short.bvh")[1] for line in warnings.splitlines()]
-    assert len(causes) >= 2 and all(cause in page.notices()[-1] for cause in causes)
+    causes = [line.split("short.bvh")[1] for line in warnings.splitlines() if "warning" in line]
+    assert len(causes) == 3 and all(cause in page.notices()[-1] for cause in causes)
 
 
 def set_up_a_show(daemon, room):
@@ -109,8 +109,10 @@ def test_a_set_up_loads_by_name_as_the_command_line_loads_it_and_can_be_undone(
 
 def test_a_cue_sheet_plays_from_now_and_a_bad_one_changes_nothing(page, daemon, tmp_path):
     open_on(page, daemon, "main")
-    (tmp_path / "bad.jsonl").write_text('{"t":0,"take":"main"}\n{"t":1,"camera":"a","set":{"fov":0}}')
+    (tmp_path / "bad.jsonl").write_text(
+        '{"t":0,"take":"main"}\n{"t":1,"camera":"a","set":{"fov":0}}')
     page.give_file(tmp_path / "bad.jsonl")
+    page.fill_in()
     wait_notice(page, "bad.jsonl: line 2")
     (tmp_path / "act.jsonl").write_text(
         '{"t":0,"camera":"wide","set":{"fov":80}}\n{"t":1,"take":"wide"}\n{"t":500,"take":"main"}')

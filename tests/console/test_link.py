@@ -15,6 +15,11 @@ from web import HTTP, http_address, post
 
 pytestmark = pytest.mark.slow
 
+KEEP_HOLDING = """setInterval(() => {
+    show.live.stage('main', {fov: 45});
+    show.live.drag('main');
+}, 20)"""
+
 
 def test_markup_in_a_name_is_only_text(page, daemon):
     for cue in [{"roster": 1, "name": MARKUP}, {"rail": MARKUP, "points": [[0, 1, 0], [4, 1, 0]]},
@@ -100,7 +105,7 @@ def test_a_refusal_by_the_daemon_is_one_notice(page, daemon):
     page.new_tab()
     page.open(daemon, name="Ada")
     page.wait_text("#program .name", "main")
-    page.run("setInterval(() => { show.live.stage('main', {fov: 45}); show.live.drag('main') }, 20)")
+    page.run(KEEP_HOLDING)
     page.driver.switch_to.window(first)
     page.wait_text(".tile .flag", "Held by Ada")
     x, y = page.middle("#program canvas")
@@ -117,7 +122,7 @@ def test_of_two_pages_with_one_name_only_the_holder_is_listed_as_holding(page, d
     page.new_tab()
     page.open(daemon)
     page.wait_text("#program .name, #open-people", "2 connected", "main")
-    page.run("setInterval(() => { show.live.stage('main', {fov: 45}); show.live.drag('main') }, 20)")
+    page.run(KEEP_HOLDING)
     page.press("w")
     until(lambda: sorted(page.texts("#people td:last-child")) == ["", "main"], "the list")
     assert page.texts("#people td:first-child") == ["console", "console"]

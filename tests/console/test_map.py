@@ -4,19 +4,10 @@ import math
 
 import pytest
 
-from console import FOV_BOX, camera, open_on, until, wait_notice
+from console import FOV_BOX, camera, map_spot, open_on, until, wait_notice
 from programs import json_lines
 
 pytestmark = pytest.mark.slow
-
-
-def spot(page, x, z):
-    """Where that place in the world is on the screen."""
-    page.run("for (const _ of [1, 2]) await new Promise((done) => setTimeout(done, 80))")
-    left, top = page.run("map.view.chosen = true; return map.view.pixelOf([given[0], 0, given[1]])",
-                         x, z)
-    corner = page.box_of("#plan canvas")
-    return corner["x"] + left, corner["y"] + top
 
 
 def use(page, tool):
@@ -40,11 +31,11 @@ def test_a_click_picks_a_target_or_places_a_turret(page, daemon, tmp_path):
     open_on(page, daemon, "main", size=(1200, 800))
     page.give_file(track)
     wait_notice(page, "still.jsonl")
-    page.click_at(spot(page, 6, -4))
+    page.click_at(map_spot(page, 6, -4))
     until(lambda: camera(daemon)["target"] == 6, "the target")
     use(page, "turret")
     for x, z in [(3, 4), (-2, -5)]:
-        page.click_at(spot(page, x, z))
+        page.click_at(map_spot(page, x, z))
         until(lambda: math.dist(daemon.get()["cameras"].get("turret", {}).get("anchor", [0] * 3),
                                 [x, 2.2, z]) < 0.2, "the turret")
         page.wait_text("#inspected", "turret")
@@ -56,11 +47,11 @@ def test_a_rail_is_laid_edited_ridden_and_removed(page, daemon):
     open_on(page, daemon, "main", size=(1200, 800))
     use(page, "rail")
     for x, z in [(-6, 0), (0, 5), (6, 0)]:
-        page.click_at(spot(page, x, z))
+        page.click_at(map_spot(page, x, z))
     wait_rail(page, daemon, (-6, 1.6, 0), (0, 1.6, 5), (6, 1.6, 0))
-    page.mouse("mousePressed", spot(page, 0, 5))
-    page.mouse("mouseMoved", spot(page, 1, -5))
-    page.mouse("mouseReleased", spot(page, 1, -5))
+    page.mouse("mousePressed", map_spot(page, 0, 5))
+    page.mouse("mouseMoved", map_spot(page, 1, -5))
+    page.mouse("mouseReleased", map_spot(page, 1, -5))
     wait_rail(page, daemon, (-6, 1.6, 0), (1, 1.6, -5), (6, 1.6, 0))
     page.click("#rail-point")
     page.fill_in(position="2 7 -3")
@@ -91,7 +82,8 @@ def test_keys_taken_from_a_camera_make_a_move_through_its_poses(page, daemon):
     page.fill_in(time=5)
     until(lambda: page.run("return show.live.rails()[0]?.end") == 5, "the time")
     for seconds, pose in zip([0, 5], poses):
-        daemon.run("set", "main", "mode=rail", "rail=rail", f"rail_at={seconds}", "fov=10", "roll=0")
+        daemon.run("set", "main", "mode=rail", "rail=rail", f"rail_at={seconds}", "fov=10",
+                   "roll=0")
         ridden = json_lines(daemon.run("follow", "--for", 0.3).stdout)[-1]
         for part in ("position", "forward", "up", "fov"):
             assert ridden[part] == pytest.approx(pose[part], abs=2e-3), part

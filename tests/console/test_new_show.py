@@ -29,6 +29,7 @@ def test_every_shot_of_the_cookbook_is_offered_and_follows_the_chosen_players(pa
                     first[0]["camera"])
         wanted = {name: value for cue in first if cue["camera"] == shot
                   for name, value in cue["set"].items()}
+        wanted["yaw"] = (wanted.get("yaw", 0) - 180) % -360 + 180
         for name in wanted.keys() - {"target", "group", "fallback", "look_at", "rail", "rail_at"}:
             assert made[name] == pytest.approx(wanted[name], abs=1e-3), (sheet.stem, name)
         assert (made["group"] or [made["target"], 41]) == [42, 41]

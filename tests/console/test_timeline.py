@@ -37,7 +37,7 @@ def test_the_timeline_shows_the_past_and_gives_the_cue_sheet(page, daemon):
 
 
 def test_scrubbing_puts_the_camera_on_the_performer_as_it_was_then(page, daemon):
-    daemon.run("set", "main", "target=1")
+    daemon.run("set", "main", "target=1", "position_smoothing=0", "deadzone=0")
     open_on(page, daemon, "main")
     until(lambda: daemon.get()["time"] > 4, "some past")
     page.actions().click_and_hold(page.find("#track")).perform()
@@ -112,7 +112,8 @@ def test_the_labels_on_the_timeline_do_not_cover_each_other(page, daemon):
     labels = page.run("""
         const context = document.querySelector('#track canvas').getContext('2d');
         const drawn = [];
-        context.fillText = (text, x, y) => drawn.push([y, x, x + context.measureText(text).width, text]);
+        context.fillText = (text, x, y) =>
+            drawn.push([y, x, x + context.measureText(text).width, text]);
         context.scale = () => drawn.splice(0);
         while (!drawn.length) await new Promise(requestAnimationFrame);
         return drawn""")

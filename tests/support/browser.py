@@ -96,7 +96,8 @@ class Browser:
         return self.driver.execute_script(
             """return [...document.querySelectorAll(arguments[0])]
                    .filter((each) => each.checkVisibility())
-                   .map((each) => each.matches('input, select') ? each.value : each.textContent)""",
+                   .map((each) => each.matches('input, select') ? each.value
+                                  : each.textContent.trim())""",
             selector)
 
     def wait_text(self, selector, *wanted):
@@ -104,7 +105,7 @@ class Browser:
             wait_for(lambda: self.texts(selector) == list(wanted), selector, PATIENCE)
         except AssertionError:
             found = self.texts(selector)
-            assert found == list(wanted), f"{selector} has {found}; {self.notices()} {self.errors()}"
+            assert found == list(wanted), (selector, found, self.notices(), self.errors())
 
     def run(self, body, *arguments):
         """Runs the body of an async function that sees the page's exports, and `given`."""
@@ -141,6 +142,7 @@ class Browser:
 
     def fill_in(self, **answers):
         """Answers the question that is open."""
+        wait_for(lambda: self.texts("#question"), "the question", PATIENCE)
         for name, value in answers.items():
             field = self.find(f"#question [name={name}]")
             if field.tag_name == "select":
@@ -158,7 +160,8 @@ class Browser:
 
     def box_of(self, selector):
         return self.driver.execute_script(
-            "return document.querySelector(arguments[0]).getBoundingClientRect().toJSON()", selector)
+            "return document.querySelector(arguments[0]).getBoundingClientRect().toJSON()",
+            selector)
 
     def middle(self, selector):
         box = self.box_of(selector)

@@ -78,8 +78,20 @@ def box(param):
 
 
 def wait_notice(page, part):
-    until(lambda: any(part in text for text in page.notices()), f"a notice with {part!r}")
+    try:
+        until(lambda: any(part in text for text in page.notices()), "a notice")
+    except AssertionError:
+        assert any(part in text for text in page.notices()), (part, page.notices())
 
 
 def wait_until_room_time(daemon, seconds):
     until(lambda: daemon.get()["time"] > seconds, "some past")
+
+
+def map_spot(page, x, z):
+    """Where that place in the world is on the screen."""
+    page.run("map.refresh()")
+    left, top = page.run("map.view.chosen = true; return map.view.pixelOf([given[0], 0, given[1]])",
+                         x, z)
+    corner = page.box_of("#plan canvas")
+    return corner["x"] + left, corner["y"] + top

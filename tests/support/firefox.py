@@ -1,4 +1,4 @@
-"""Drives headless Firefox over WebDriver BiDi, which it serves itself: Debian has no geckodriver."""
+"""Drives headless Firefox over its own WebDriver BiDi, since Debian has no geckodriver."""
 
 import asyncio
 import json
@@ -41,15 +41,16 @@ class Firefox:
         self.context = self.call("browsingContext.create", type="tab")["context"]
 
     def close(self):
-        self.process.terminate()
-        self.process.wait(PATIENCE)
         if hasattr(self, "link"):
             self.loop.run_until_complete(self.link.close())
         self.loop.close()
+        self.process.terminate()
+        self.process.wait(PATIENCE)
 
     def call(self, method, **params):
         async def exchange():
-            await self.link.send(json.dumps({"id": self.number, "method": method, "params": params}))
+            command = {"id": self.number, "method": method, "params": params}
+            await self.link.send(json.dumps(command))
             while (message := json.loads(await self.link.recv())).get("id") != self.number:
                 if message["params"].get("level") == "error":
                     self.errors.append(message["params"]["text"])
@@ -89,8 +90,10 @@ class Firefox:
 
     def drag(self, selector, right=0):
         """From the element's middle. With no way to go, it is a click."""
-        box = self.value(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()")
+        element = f"document.querySelector({json.dumps(selector)})"
+        box = self.value(f"({element}.scrollIntoView(), {element}.getBoundingClientRect())")
         x, y = round(box["x"] + box["width"] / 2), round(box["y"] + box["height"] / 2)
         self.act("pointer", {"type": "pointerMove", "x": x, "y": y},
                  {"type": "pointerDown", "button": 0},
-                 {"type": "pointerMove", "x": x + right, "y": y}, {"type": "pointerUp", "button": 0})
+                 {"type": "pointerMove", "x": x + right, "y": y},
+                 {"type": "pointerUp", "button": 0})

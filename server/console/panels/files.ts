@@ -4,6 +4,7 @@ import { AXES, CamsyncError } from 'camsync';
 import { question } from '../page/dialogs';
 import { block, capital, download, find, offer } from '../page/dom';
 import { attempt, button, notify, refusalText } from '../page/notices';
+import { readLevelFile } from '../scene/level-file';
 import { askRoom } from '../show/login';
 import { readSetup } from '../show/setup';
 import type { Show } from '../show/show';
@@ -12,6 +13,7 @@ const SHEET_MAX_MIB = 16;
 const SNIFFED_BYTES = 1 << 16;
 /** A daemon may pace a long sheet's cues. */
 const SHEET_DEADLINE_SECONDS = 60;
+const LEVEL_DEADLINE_SECONDS = 600;
 /** A sheet with no cue after time 0 is a set-up. */
 const LATER_CUE = /"(t|bar|beat)"\s*:\s*"?[0.]*[1-9]/i;
 const AXES_LABELS: Record<string, string> = { gltf: 'camsync and glTF' };
@@ -25,6 +27,13 @@ async function kindOf(file: File): Promise<'level' | 'sheet' | 'motion'> {
   const start = await roughText(file.slice(0, SNIFFED_BYTES));
   if (/\.(obj|glb|gltf)$/i.test(file.name) || /^glTF|^\s*v\s+[-\d]|"asset"\s*:/m.test(start)) return 'level';
   return /"(camera|take|rail|roster|mark|clock)"\s*:/i.test(start) ? 'sheet' : 'motion';
+}
+
+/** A refusal of `work` begins with the file's name. */
+function named(file: File, work: Promise<void>): Promise<void> {
+  return work.catch((error: unknown) => {
+    throw new CamsyncError(`${file.name}: ${refusalText(error)}`);
+  });
 }
 
 export class Files {
@@ -83,9 +92,8 @@ export class Files {
       attempt(async () => {
         const kind = await kindOf(file).catch(() => 'motion' as const);
         if (kind === 'motion') return this.loadMotion(file, players[index] ?? 1n);
-        await (kind === 'level' ? this.loadLevel(file) : this.loadSheet(file)).catch((error: unknown) => {
-          throw new CamsyncError(`${file.name}: ${refusalText(error)}`);
-        });
+        if (kind === 'level') return this.loadLevel(file);
+        return named(file, this.loadSheet(file));
       }),
     );
   }
@@ -119,7 +127,7 @@ export class Files {
     const bytes = new Uint8Array(await file.arrayBuffer());
     if (LATER_CUE.test(await roughText(file)))
       return question(`Play “${file.name}” in this room, from now?`, 'Play', {}, () =>
-        this.playSheet(file.name, bytes),
+        named(file, this.playSheet(file.name, bytes)),
       );
     const { patch, warnings } = readSetup(show.live, bytes);
     await show.edits.apply(`the loading of ${file.name}`, patch);
@@ -139,26 +147,26 @@ export class Files {
   private async loadLevel(file: File): Promise<void> {
     const { show } = this;
     show.demand();
-    const request = { method: 'POST', body: file, headers: { 'Content-Type': 'application/octet-stream' } };
-    await askRoom(show.login, '/level', request, { axes: show.preferences.axes });
+    const level = await readLevelFile(file, show.preferences.axes);
+    try {
+      await show.send(`the level ${file.name}`, 'operator', (client) => client.setLevel(level), LEVEL_DEADLINE_SECONDS);
+    } finally {
+      level.close();
+    }
     notify(`${file.name} is now the room's level`);
   }
 
   private askLevelRemoval(): void {
     question("Remove the room's level?", 'Remove', {}, () =>
-      askRoom(this.show.login, '/cues', {
-        method: 'POST',
-        body: '{"level":null}',
-        headers: { 'Content-Type': 'application/json' },
-      }),
+      this.show.send('the removal of the level', 'operator', (client) => client.setLevel(null)),
     );
   }
 
   refresh(): void {
-    const { connected, status, live } = this.show;
+    const { connected, status } = this.show;
     const obstacle = this.show.obstacle();
     for (const each of this.saves) block(each, !connected ? 'not connected' : status.rev ? '' : 'the room is empty');
     for (const each of this.loads) block(each, obstacle);
-    block(this.removeLevel, obstacle || (live.level() ? '' : 'the room has no level'));
+    block(this.removeLevel, obstacle || (status.level ? '' : 'the room has no level'));
   }
 }

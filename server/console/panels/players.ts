@@ -43,11 +43,12 @@ export class Players {
   }
 
   private sourceText(): string {
-    const { source, files, hasStandIns, players } = this.show.cast;
+    const { source, files, hasStandIns, players, trouble } = this.show.cast;
+    if (this.show.inPast && trouble) return `The players of this moment are missing: ${trouble}`;
     if (source === 'feed')
       return `${players.length} real ${players.length === 1 ? 'player' : 'players'}, from the game's feed`;
     if (source === 'files') return `Performers from ${files.join(', ')}${hasStandIns ? ', and stand-ins' : ''}`;
-    return 'Stand-in performers: the daemon never sees the real players';
+    return `Stand-in performers: ${this.show.status.noFeed ? 'this page is not given the feed' : 'no game feeds this room'}`;
   }
 
   refresh(): void {

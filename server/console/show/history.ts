@@ -50,13 +50,13 @@ export class History {
     if (this.seenRev && status.rev !== this.seenRev) this.busySeconds.add(Math.floor(status.playTime));
     this.seenRev = status.rev;
     noteShots(this.shots, live, events, status.playTime);
-    if (events.some(({ type }) => type === 'mark')) this.addMarks(live, status.playTime);
+    const marked = events.flatMap(({ type, rev }) => (type === 'mark' ? [rev] : []));
+    if (marked.length) this.addMarks(live.marks().filter(({ rev }) => marked.includes(rev)));
   }
 
-  /** A client also lists the marks that are yet to come, and those may still be cancelled. */
-  private addMarks(client: Client, until: number): void {
+  private addMarks(marks: MarkInfo[]): void {
     const known = new Set(this.marks.map(({ rev }) => rev));
-    const added = client.marks().filter(({ rev, time }) => time <= until && !known.has(rev));
+    const added = marks.filter(({ rev }) => !known.has(rev));
     this.marks = [...this.marks, ...added].sort((a, b) => a.time - b.time);
   }
 
@@ -97,7 +97,7 @@ export class History {
           noteShots(shots, replay, replay.update(0, { playTime: time }), time);
       }
       const later = ({ time }: Moment): boolean => time > this.time;
-      this.addMarks(replay, this.time);
+      this.addMarks(replay.marks().filter((mark) => !later(mark)));
       this.shots = [...shots, ...this.shots.filter(later)].filter(({ name }, at, all) => name !== all[at - 1]?.name);
     } finally {
       replay.close();

@@ -10,8 +10,6 @@ export interface Login {
   token: string;
 }
 
-type Request = Omit<RequestInit, 'headers'> & { headers?: Record<string, string> };
-
 export const DEFAULT_NAME = 'console';
 export const DEFAULT_LOGIN: Login = { room: 'default', name: '', token: '' };
 
@@ -37,10 +35,10 @@ export function readLogin(): Login {
   };
 }
 
-/** A request under /api/rooms: a GET, unless `request` says otherwise. */
-export async function ask(login: Login, route: string, request: Request = {}): Promise<Response> {
-  const headers = { ...request.headers, ...(login.token ? { Authorization: `Bearer ${login.token}` } : {}) };
-  const response = await fetch(`api/rooms${route}`, { ...request, headers }).catch(() => {
+/** A GET under /api/rooms. */
+export async function ask(login: Login, route: string): Promise<Response> {
+  const headers: HeadersInit = login.token ? { Authorization: `Bearer ${login.token}` } : {};
+  const response = await fetch(`api/rooms${route}`, { headers }).catch(() => {
     throw new CamsyncError('the daemon is out of reach');
   });
   if (response.ok) return response;
@@ -49,14 +47,9 @@ export async function ask(login: Login, route: string, request: Request = {}): P
 }
 
 /** The room goes in the query, since a browser would take `.` or `..` in the path for a folder. */
-export function askRoom(
-  login: Login,
-  route: string,
-  request?: Request,
-  query: Record<string, string> = {},
-): Promise<Response> {
+export function askRoom(login: Login, route: string, query: Record<string, string> = {}): Promise<Response> {
   const pairs = Object.entries({ room: login.room, ...query }).map(
     ([key, value]) => `${key}=${encodeURIComponent(value)}`,
   );
-  return ask(login, `/-${route}?${pairs.join('&')}`, request);
+  return ask(login, `/-${route}?${pairs.join('&')}`);
 }

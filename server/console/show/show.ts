@@ -14,7 +14,7 @@ import { attempt, notify } from '../page/notices';
 import type { Cast } from '../scene/cast';
 import { Edits } from './edits';
 import { History } from './history';
-import { DEFAULT_LOGIN, DEFAULT_NAME, type Login, saveLogin } from './login';
+import { askRoom, DEFAULT_LOGIN, DEFAULT_NAME, type Login, saveLogin } from './login';
 import { CameraOrder } from './order';
 import { cameraPatch, type Patch, type Values } from './patch';
 import { Playback } from './playback';
@@ -82,8 +82,9 @@ export class Show {
   join(login: Login): void {
     const { room, token, name } = login;
     const server = new URL('.', location.href).href;
-    const client = new Client({ server, room, token, name: name || DEFAULT_NAME, peers: true });
+    const client = new Client({ server, room, token, name: name || DEFAULT_NAME, peers: true, feedIfAny: true });
     saveLogin(login);
+    this.cast.join((route, query) => askRoom(login, `/${route}`, query));
     this.live.close();
     this.connection = this.connectionOf(login, client);
     this.status = this.live.status();

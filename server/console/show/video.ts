@@ -7,7 +7,7 @@ import {
   getFirstEncodableVideoCodec,
   Mp4OutputFormat,
   Output,
-  QUALITY_HIGH,
+  Quality,
   WebMOutputFormat,
 } from 'mediabunny';
 import { make } from '../page/dom';
@@ -41,7 +41,7 @@ export async function recordVideo(
   const canvas = make('canvas', size);
   const format = codec === 'avc' ? new Mp4OutputFormat() : new WebMOutputFormat();
   const output = new Output({ format, target: new BufferTarget() });
-  const source = new CanvasSource(canvas, { codec, bitrate: QUALITY_HIGH });
+  const source = new CanvasSource(canvas, { codec, quality: new Quality('high') });
   const frames = Math.max(1, Math.round(seconds * FRAMES_PER_SECOND));
   const replay = show.history.replay();
   try {
@@ -50,6 +50,7 @@ export async function recordVideo(
     show.cast.seek(replay, from);
     for (let frame = 0; frame < frames; frame++) {
       if (!report(frame / frames)) return undefined;
+      await show.cast.prepare(replay);
       show.cast.advance(replay, frame ? 1 / FRAMES_PER_SECOND : 0, true);
       painter.sync(replay, replay.roster());
       painter.paint(show.cast.players, [{ canvas, pose: replay.solve(null, ASPECT), names: false }]);
