@@ -57,12 +57,12 @@ json_object *cs_gltf_add_node(cs_gltf *gltf, json_object *children, const char *
 static int64_t add_buffer_view(cs_gltf *gltf, cs_bytes data, int target) {
     cs_document *d = &gltf->document;
     int64_t index;
-    json_object *view = cs_gltf_add(gltf, "bufferViews", &index);
-    cs_add_whole(d, view, "buffer", 0);
-    cs_add_whole(d, view, "byteOffset", (int64_t)gltf->bytes.size);
-    cs_add_whole(d, view, "byteLength", (int64_t)data.size);
+    json_object *buffer_view = cs_gltf_add(gltf, "bufferViews", &index);
+    cs_add_whole(d, buffer_view, "buffer", 0);
+    cs_add_whole(d, buffer_view, "byteOffset", (int64_t)gltf->bytes.size);
+    cs_add_whole(d, buffer_view, "byteLength", (int64_t)data.size);
     if (target)
-        cs_add_whole(d, view, "target", target);
+        cs_add_whole(d, buffer_view, "target", target);
     for (size_t at = 0; at < data.size; at += sizeof(uint32_t)) {
         uint32_t bits;
         memcpy(&bits, data.data + at, sizeof bits);

@@ -159,9 +159,11 @@ int cs_scorer_add(cs_scorer *scorer, const cs_pose_frame *frame) {
         judge_member(frame, &s, i, &j);
         members = members * UINT64_C(0x9e3779b97f4a7c15) + s.ids[i];
     }
+    bool rewinding = pose->flags & CAMSYNC_POSE_REWIND;
     j.breaks = scorer->frames.size &&
-               (s.warped || members != scorer->members || viewer->shown < viewer->shown_before ||
-                strcmp(scorer->camera, frame->camera) != 0);
+               (s.warped || rewinding != scorer->rewinding || members != scorer->members ||
+                viewer->shown < viewer->shown_before || strcmp(scorer->camera, frame->camera) != 0);
+    scorer->rewinding = rewinding;
     scorer->members = members;
     scorer->casts = viewer->casts;
     cs_name_copy(scorer->camera, frame->camera);

@@ -14,9 +14,10 @@
 /* It starts zeroed. */
 typedef struct cs_scorer {
     cs_buffer frames;
-    char camera[CAMSYNC_NAME_SIZE]; /* of the last frame, like the next two */
-    uint64_t members;               /* a hash of the ids of those present */
-    uint64_t casts;                 /* the viewer's count */
+    char camera[CAMSYNC_NAME_SIZE]; /* of the last frame, like the next three */
+    bool rewinding;
+    uint64_t members; /* a hash of the ids of those present */
+    uint64_t casts;   /* the viewer's count */
 } cs_scorer;
 
 /* Shares are of the frames scored, from 0 to 1. A measure of no frames is NaN. */

@@ -59,15 +59,15 @@ int cs_tracking_open(const cs_options *options, const char *option, const char *
         setsockopt(tracking->socket, SOL_SOCKET, SO_BROADCAST, &(int){1}, sizeof(int)))
         return cs_complain(CS_FAILED, "%s: a UDP socket cannot be opened: %s", option,
                            strerror(errno));
-    if (options->origin && !cs_parse_numbers(options->origin, tracking->origin, 3))
+    if (options->origin && !cs_parse_numbers(options->origin, tracking->zero, 3))
         return cs_complain(CS_BAD_INPUT, "--origin must be X,Y,Z, not \"%s\"", options->origin);
-    cs_axes_point_in(options->axes, tracking->origin);
+    cs_axes_point_in(options->axes, tracking->zero);
     return resolve(tracking, option);
 }
 
 cs_studio_pose cs_tracking_pose(const cs_tracking *tracking, const camsync_pose_ex *solved) {
     const camsync_pose *pose = &solved->pose;
-    const double *at = pose->position, *zero = tracking->origin;
+    const double *at = pose->position, *zero = tracking->zero;
     cs_studio_pose studio = {{at[0] - zero[0], zero[2] - at[2], at[1] - zero[1]},
                              pose->heading,
                              pose->tilt,

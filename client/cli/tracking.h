@@ -13,7 +13,7 @@ typedef struct cs_tracking {
     struct sockaddr_in address;
     int socket;
     bool failing;
-    double origin[3];
+    double zero[3]; /* --origin, in camsync's axes */
 } cs_tracking;
 
 /* Metres from --origin, right-handed with Z up; degrees, with pan 0 along +Y and positive to the

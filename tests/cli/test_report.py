@@ -76,6 +76,12 @@ def test_a_warp_is_left_out_and_keeping_up_with_a_fast_subject_is_no_jump(report
     assert score["inside_wall"] is score["casts_mean"] is None
 
 
+def test_the_way_into_an_instant_replay_and_out_of_it_are_cuts(report):
+    cues = [cue(0, target=1, anchor=[0, 1.6, 10], **FIXED), {"t": 5, "rewind": 1, "for": 1}]
+    score = report(cues, [at(0, -5), at(10, 5)])
+    assert score["left_out"] == 4 and score["turn_max"] < 6
+
+
 def test_a_group_is_scored_where_its_members_see_each_other(report):
     # The second player walks from 4 m to 20 m.
     cues = [cue(0, group=[1, 2], anchor=[0, 1.6, 0], mode="world", pitch=0, distance=10,
