@@ -33,6 +33,9 @@ static int handle(cs_connection *connection, const camsync_event *event) {
         connection->stored++;
         return CS_DONE;
     case CAMSYNC_EVENT_REFUSED:
+        connection->refusal = event->code;
+        if (connection->probing)
+            return CS_DONE;
         if (connection->passes_holds && event->code == CAMSYNC_E_HELD)
             return pass_hold(connection, event);
         return cs_complain(CS_FAILED, "refused: %s", event->text);
@@ -150,6 +153,22 @@ int cs_connection_finish(cs_connection *connection) {
     int status = cs_connection_update(connection, cs_seconds());
     while (!status && connection->status.unsent)
         status = cs_connection_wait(connection, 1);
+    return status;
+}
+
+/* The request's deadline is long past, so a daemon that does know the parameter refuses it too. */
+int cs_connection_knows(cs_connection *connection, cs_param_id param, bool *knows) {
+    cs_record request;
+    cs_value value;
+    cs_value_initial(cs_param_by_id(param), &value);
+    cs_record_set(cs_record_begin(&request, CS_SET, "probe"), param, &value);
+    request.deadline_us = 1;
+    connection->probing = true;
+    int status = cs_connection_send(connection, &request);
+    if (!status && !(status = cs_connection_finish(connection)))
+        connection->sent--;
+    connection->probing = false;
+    *knows = connection->refusal != CAMSYNC_E_VERSION;
     return status;
 }
 

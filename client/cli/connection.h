@@ -18,6 +18,8 @@ typedef struct cs_connection {
     bool joined, cut_off;
     bool passes_holds; /* a change to a held camera is a warning, and is counted in `held` */
     uint64_t held;
+    bool probing; /* a refusal is expected, and its code goes to `refusal` */
+    int32_t refusal;
     char last_hold[CAMSYNC_TEXT_SIZE];
 } cs_connection;
 
@@ -35,6 +37,8 @@ int cs_connection_step(cs_connection *connection, double now, camsync_step step)
 int cs_connection_wait(cs_connection *connection, double seconds);
 
 int cs_connection_send(cs_connection *connection, const cs_record *request);
+/* Finds whether the daemon is recent enough to have a parameter. It changes nothing. */
+int cs_connection_knows(cs_connection *connection, cs_param_id param, bool *knows);
 /* Waits until all that was sent is stored. */
 int cs_connection_finish(cs_connection *connection);
 

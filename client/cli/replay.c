@@ -321,6 +321,15 @@ static int send_changes(replay *r) {
     return status ? status : send_due(r, CS_TIME_MAX);
 }
 
+static int check_cycles(replay *r) {
+    if (!r->base.afresh || !r->cycles)
+        return CS_DONE;
+    int status = cs_connection_knows(&r->connection, CS_CYCLE_START, &r->cycles);
+    if (!status && !r->cycles)
+        cs_warn("this daemon is too old to start a crane or a shake at the same place each time");
+    return status;
+}
+
 static int play(replay *r) {
     const camsync_status *live = &r->connection.status;
     cs_catch_signals();
@@ -368,6 +377,8 @@ int cs_command_replay(const cs_options *options) {
     int status = read_file(&r, options->arguments.word[0]);
     if (!status)
         status = join(&r, options);
+    if (!status)
+        status = check_cycles(&r);
     if (!status)
         status = play(&r);
     cs_connection_close(&r.connection);

@@ -17,8 +17,8 @@ LENS = {"roll": 20, "focus": 4, "aperture": 2.8}
 
 @pytest.fixture
 def rolled(tmp_path):
-    return write_lines(tmp_path / "cues", cue(0, mode="world", anchor=[1, 2, 3], distance=0, pitch=0,
-                                              **LENS))
+    return write_lines(tmp_path / "cues", cue(0, mode="world", anchor=[1, 2, 3], distance=0,
+                                              pitch=0, **LENS))
 
 
 @pytest.fixture
@@ -55,13 +55,14 @@ def test_opentrackio_has_roll_focus_and_aperture_and_is_stamped_in_tai(live):
     stamp = sample["timing"]["sampleTimestamp"]
     assert before <= stamp["seconds"] + stamp["nanoseconds"] / 1e9 - 37 <= time.time()
     assert sample["transforms"][0]["rotation"] == approx({"pan": 30, "tilt": -10, "roll": 20})
-    assert sample["lens"] == approx({"pinholeFocalLength": 17.537, "focusDistance": 4, "fStop": 2.8},
-                                    abs=1e-3)
+    assert sample["lens"] == approx(
+        {"pinholeFocalLength": 17.537, "focusDistance": 4, "fStop": 2.8}, abs=1e-3)
 
 
 @pytest.mark.parametrize("source, discarded", [(0, True), (1, False), (200, False), (201, True)])
 def test_a_source_number_that_opentrackio_receivers_discard_is_warned_of(daemon, source, discarded):
-    assert ("discard" in streamed(daemon, "--opentrackio", "--source", source)[1].stderr) == discarded
+    _, done = streamed(daemon, "--opentrackio", "--source", source)
+    assert ("discard" in done.stderr) == discarded
 
 
 def test_the_multicast_address_is_that_of_the_source_number(daemon):

@@ -46,8 +46,9 @@ def test_khronoss_validator_finds_no_error_and_no_warning(tmp_path, check, part)
 
 def test_khronoss_validator_takes_a_file_with_players_a_level_and_a_lens(tmp_path, check):
     (tmp_path / "floor.obj").write_text("v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3\n")
-    late = write_lines(tmp_path / "late", {"t": 1, "player": 2, "head": [1, 2, 0], "hips": [1, 1, 0],
-                                           "left_foot": [1, 0, 0], "left_hand": [1, 2, 0]})
+    late = write_lines(tmp_path / "late",
+                       {"t": 1, "player": 2, "head": [1, 2, 0], "hips": [1, 1, 0],
+                        "left_foot": [1, 0, 0], "left_hand": [1, 2, 0]})
     issues = check("gltf", export(tmp_path, "gltf", *rolling_shot(tmp_path), "--track", late,
                                   "--scene", "--level", tmp_path / "floor.obj"))
     assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"]

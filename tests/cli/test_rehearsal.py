@@ -21,16 +21,18 @@ def direct(daemon, *commands, room="default"):
 @pytest.mark.parametrize("start", [0, 2])
 def test_the_crane_and_the_shake_are_the_same_in_every_replay(daemon, tmp_path, start):
     marks = [{"t": start + k / 5, "mark": str(k / 5)} for k in range(5)]
-    sheet = write_lines(tmp_path / "cues", cue(0, mode="world", distance=8, crane_period=6, shake=2),
-                        *marks)
+    sheet = write_lines(tmp_path / "cues", *marks,
+                        cue(0, mode="world", distance=8, crane_period=6, shake=2))
     expected = solve(sheet, "--from", start + 1, "--to", start + 1)
     for _ in range(2):
         daemon.run("replay", sheet, "--from", start)
         # A mark that a busy machine sent late would give a later start.
-        now = min(line["t"] - float(line["mark"]) for line in changes(daemon)[-5:]) + 1
+        played = [line for line in changes(daemon) if "mark" in line][-5:]
+        now = min(line["t"] - float(line["mark"]) for line in played) + 1
         shown = solve(daemon.data / "default.camlog", "--from", now, "--to", now)
         assert widest_gap(shown, expected) < 0.01
         assert shown[0]["forward"] == approx(expected[0]["forward"], abs=1e-3)
+    assert list(daemon.get()["cameras"]) == ["main"]
 
 
 def test_a_replay_from_a_time_may_name_the_rooms_players(daemon, tmp_path):

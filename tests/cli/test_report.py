@@ -40,7 +40,8 @@ def test_a_level_stops_a_camera_that_avoids_walls(tmp_path):
     assert pose["position"] == approx([0, 1.6, 1.75], abs=0.01)
 
 
-@pytest.mark.parametrize("text, cause", [(None, "No such file"), ("v 0 0 0\nf 1 2 3\n", "wall.obj")])
+@pytest.mark.parametrize("text, cause", [(None, "No such file"),
+                                         ("v 0 0 0\nf 1 2 3\n", "wall.obj")])
 def test_a_level_that_cannot_be_read_is_named(tmp_path, text, cause):
     if text:
         (tmp_path / "wall.obj").write_text(text)
@@ -95,7 +96,8 @@ def test_a_group_is_scored_where_its_members_see_each_other(report):
 
 def test_another_player_in_the_way_is_told_apart_from_a_wall(report):
     score = report([cue(0, target=1, anchor=[0, 1.6, 10], **FIXED)],
-                   [STILL, at(0, 0, 5, player=2), {"t": 1, "player": 2, "gone": True}], "--to", 3.99)
+                   [STILL, at(0, 0, 5, player=2), {"t": 1, "player": 2, "gone": True}],
+                   "--to", 3.99)
     assert (score["seen"], score["behind_player"]) == (1, 0.25)
 
 
