@@ -2,10 +2,15 @@
 # targets and cache variables are shared with the project that embeds this one.
 include(${PROJECT_SOURCE_DIR}/cmake/dependencies.cmake)
 
-set(folders api frame following players prediction replica source net solver level director core
-            native)
+set(folders api frame following players prediction replica source net solver level director native
+            ../server/hub)
 list(TRANSFORM folders APPEND /*.c)
 file(GLOB sources CONFIGURE_DEPENDS ${folders})
+# Older C libraries keep threads, which a look-up of a host name uses, in a library of their own.
+check_symbol_exists(pthread_create pthread.h CAMSYNC_HAVE_PTHREAD_IN_LIBC)
+if(NOT WIN32 AND NOT CAMSYNC_HAVE_PTHREAD_IN_LIBC)
+  list(APPEND system_libraries pthread)
+endif()
 set(objects $<TARGET_OBJECTS:camsync_objects>)
 if(TARGET cs_proto_objects AND NOT WIN32)
   list(APPEND objects $<TARGET_OBJECTS:cs_proto_objects>)
@@ -34,7 +39,7 @@ endif()
 set_target_properties(camsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_link_options(camsync PRIVATE LINKER:--exclude-libs,ALL)
+  target_link_options(camsync PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,nodelete)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND CMAKE_OBJCOPY)

@@ -3,10 +3,7 @@
 #define CS_FILENAME_H
 
 #include "proto/text.h"
-
-#include <time.h>
-
-enum { CS_FILENAME_SIZE = 256 };
+#include "server/hub/file_names.h"
 
 typedef enum {
     CS_FILE_FOREIGN,
@@ -16,17 +13,8 @@ typedef enum {
     CS_FILE_LEVEL
 } cs_file_kind;
 
-/* ROOM.camlog */
-void cs_filename_of_log(const char *room, char name[CS_FILENAME_SIZE]);
-/* ROOM.camlog.20260131T235959Z-001.WHY, which sorts by age and never ends as a log does. */
-void cs_filename_of_archive(const char *room, time_t when, unsigned serial, const char *why,
-                            char name[CS_FILENAME_SIZE]);
-/* The name of a log or an archive, and then .feed */
-void cs_filename_of_feed(const char *log, char name[CS_FILENAME_SIZE]);
-/* HASH.cammesh */
-void cs_filename_of_level(const char *hash, char name[CS_FILENAME_SIZE]);
 /* Fills `room`, or for a level gives its hash there, unless the file is foreign: one that no
- * function above would name. */
+ * function of file_names.h would name. */
 cs_file_kind cs_filename_parse(const char *name, char room[CS_NAME_SIZE]);
 
 /* Decodes the %XX in `size` bytes of `text`. False unless that gives a valid name. */

@@ -1,8 +1,8 @@
 /* Poses in the forms that engines and renderers take, and the fit for a game's own shapes. */
 #include "client/api/axes.h"
-#include "client/api/errors.h"
 #include "client/api/sized.h"
 #include "client/solver/fit.h"
+#include "proto/thread_error.h"
 
 #include <cglm/mat4.h>
 

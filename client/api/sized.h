@@ -9,6 +9,7 @@
 #define CS_SIZED_H
 
 #include "camsync_direct.h"
+#include "camsync_host.h"
 #include "proto/error.h"
 
 #include <stddef.h>

@@ -1,9 +1,10 @@
 /* libcamsync: cameras kept in step across a multiplayer session, without sending a transform.
  *
  * Metres, degrees and seconds; right-handed, +Y up, a camera looks along its local -Z, unless
- * camsync_config.axes names an engine. Text is UTF-8. The library starts no thread and never prints
- * or exits; a client belongs to one thread at a time. A function that returns int32_t gives 0 (or
- * a count) on success and a negative CAMSYNC_E_ code on failure; camsync_last_error has the cause.
+ * camsync_config.axes names an engine. Text is UTF-8. The library never prints or exits, and starts
+ * no thread but to look a host name up again; a client belongs to one thread at a time. A function
+ * that returns int32_t gives 0 (or a count) on success and a negative CAMSYNC_E_ code on failure;
+ * camsync_last_error has the cause.
  *
  * A struct that starts with `size` may grow: zero it, and set `size` to its sizeof. The library
  * takes the struct of any release, gives the fields that it lacks their defaults, and reads and
@@ -204,7 +205,7 @@ enum {
 typedef struct camsync_config {
     uint32_t size;
     uint32_t flags;       /* CAMSYNC_OPEN_ */
-    const char *server;   /* "HOST:PORT" or "HOST", IPv4 */
+    const char *server;   /* "HOST:PORT" or "HOST", IPv4; or up to 8, with commas between */
     const char *room;     /* default "default" */
     const char *token;    /* for a daemon that has a key */
     const char *name;     /* who this is, to others and in the log; a token's name wins */

@@ -13,7 +13,6 @@
     X(int, initialize, (void)) \
     X(void, deinitialize, (void)) \
     X(ENetVersion, linked_version, (void)) \
-    X(int, address_set_host, (ENetAddress *, const char *)) \
     X(int, socket_wait, (ENetSocket, enet_uint32 *, enet_uint32)) \
     X(ENetHost *, host_create, (const ENetAddress *, size_t, size_t, enet_uint32, enet_uint32)) \
     X(void, host_destroy, (ENetHost *)) \

@@ -2,19 +2,18 @@
 
 #include "client/native/enet_library.h"
 #include "client/native/platform.h"
+#include "client/native/queued_pipe.h"
 #include "proto/room.h"
+#include "udp/enet_client.h"
 
 #include <sodium.h>
 #include <stdlib.h>
-#include <string.h>
 
+/* A connection that ends sooner has been turned away, so the next goes to another address. */
+#define LASTING_US (3 * CS_SECOND)
 enum {
-    DEFAULT_PORT = 7470,
-    MTU = 1100,
-    LANES = 2,
-    HEADER_BYTES = 28,  /* IPv4 and UDP */
-    TIMEOUT_MS = 60000, /* a game may stall while it loads */
-    PING_MS = 3600000   /* the link has probes of its own */
+    HEADER_BYTES = 28, /* IPv4 and UDP */
+    PING_MS = 3600000  /* the link has probes of its own */
 };
 
 typedef struct {
@@ -22,49 +21,36 @@ typedef struct {
     ENetHost *host;
     ENetPeer *peer;
     ENetPacket *packet; /* the one last polled */
-    ENetAddress address;
+    cs_addresses *addresses;
+    bool owns_addresses;
+    bool attempting, narrow;
+    uint32_t turn;    /* of the addresses, at this attempt */
+    int64_t lasts_us; /* from when the attempt has not failed */
     uint64_t sent, received;
 } enet_pipe;
-
-static int64_t now_us(void *context) {
-    (void)context;
-    return cs_monotonic_us();
-}
-
-static void random_bytes(void *context, void *bytes, size_t size) {
-    (void)context;
-    randombytes_buf(bytes, size);
-}
 
 static void disconnect_peer(void *context) {
     enet_pipe *pipe = context;
     if (pipe->peer)
         pipe->enet.peer_disconnect_now(pipe->peer, 0);
+    if (pipe->attempting && cs_monotonic_us() < pipe->lasts_us)
+        cs_addresses_failed(pipe->addresses, pipe->turn);
     pipe->peer = NULL;
+    pipe->attempting = pipe->narrow = false;
 }
 
 static void connect_peer(void *context) {
     enet_pipe *pipe = context;
+    ENetAddress address;
     disconnect_peer(pipe);
-    if (!(pipe->peer = pipe->enet.host_connect(pipe->host, &pipe->address, LANES, 0)))
+    cs_addresses_pick(pipe->addresses, &address.host, &address.port);
+    pipe->attempting = true;
+    pipe->turn = pipe->addresses->turn;
+    pipe->lasts_us = CS_NEVER;
+    if (!(pipe->peer = pipe->enet.host_connect(pipe->host, &address, CS_ENET_CHANNELS, 0)))
         return;
-    pipe->enet.peer_timeout(pipe->peer, 0, TIMEOUT_MS, TIMEOUT_MS);
+    pipe->enet.peer_timeout(pipe->peer, 0, CS_ENET_TIMEOUT_MS, CS_ENET_TIMEOUT_MS);
     pipe->enet.peer_ping_interval(pipe->peer, PING_MS);
-}
-
-/* ENet gives an attempt up when an answer to an earlier one comes, and this attempt's answer would
- * then end the next, for ever. So while dialling, all else is discarded, by returning 1. */
-static int ENET_CALLBACK discard_stale(ENetHost *host, ENetEvent *event) {
-    ENetProtocolVerifyConnect answer;
-    (void)event;
-    if (host->peers->state != ENET_PEER_STATE_CONNECTING)
-        return 0;
-    if (host->receivedDataLength < sizeof(ENetProtocolHeader) + sizeof answer)
-        return 1;
-    memcpy(&answer, host->receivedData + sizeof(ENetProtocolHeader), sizeof answer);
-    return (answer.header.command & ENET_PROTOCOL_COMMAND_MASK) !=
-               ENET_PROTOCOL_COMMAND_VERIFY_CONNECT ||
-           answer.connectID != host->peers->connectID;
 }
 
 static void release_packet(enet_pipe *pipe) {
@@ -73,15 +59,12 @@ static void release_packet(enet_pipe *pipe) {
     pipe->packet = NULL;
 }
 
-/* ENet's own totals have 32 bits. */
 static void count_bytes(void *context, uint64_t *sent, uint64_t *received) {
     enet_pipe *pipe = context;
-    ENetHost *host = pipe->host;
-    *sent = pipe->sent += host->totalSentData + (uint64_t)HEADER_BYTES * host->totalSentPackets;
+    cs_enet_traffic traffic = cs_enet_take_traffic(pipe->host);
+    *sent = pipe->sent += traffic.bytes_sent + (uint64_t)HEADER_BYTES * traffic.datagrams_sent;
     *received = pipe->received +=
-        host->totalReceivedData + (uint64_t)HEADER_BYTES * host->totalReceivedPackets;
-    host->totalSentData = host->totalSentPackets = 0;
-    host->totalReceivedData = host->totalReceivedPackets = 0;
+        traffic.bytes_received + (uint64_t)HEADER_BYTES * traffic.datagrams_received;
 }
 
 static bool poll_event(void *context, cs_pipe_event *event) {
@@ -99,10 +82,8 @@ static bool poll_event(void *context, cs_pipe_event *event) {
         pipe->peer = NULL;
         event->type = CS_PIPE_CLOSED;
     } else {
-        /* Otherwise ENet drops unreliable packets by itself whenever a round trip is slow. It
-         * cannot be set sooner: ENet's handshake checks that the two ends agree on it. */
-        got.peer->packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
-        got.peer->packetThrottleDeceleration = 0;
+        cs_enet_tune_peer(got.peer);
+        pipe->lasts_us = cs_monotonic_us() + LASTING_US;
     }
     return true;
 }
@@ -119,8 +100,35 @@ static void send_message(void *context, int lane, cs_bytes message) {
                             : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
     ENetPacket *packet =
         pipe->peer ? pipe->enet.packet_create(message.data, message.size, flags) : NULL;
-    if (packet && pipe->enet.peer_send(pipe->peer, (enet_uint8)lane, packet) < 0)
+    if (!packet)
+        return;
+    /* One that is cut in two is twice as likely to be lost. */
+    bool large =
+        lane == CS_LANE_FAST && !pipe->narrow && cs_enet_needs_large_datagram(message.size);
+    if (large) {
+        pipe->enet.host_flush(pipe->host);
+        cs_enet_allow_large_datagrams(pipe->peer, true);
+    }
+    if (pipe->enet.peer_send(pipe->peer, (enet_uint8)lane, packet) < 0)
         pipe->enet.packet_destroy(packet);
+    if (large) {
+        pipe->enet.host_flush(pipe->host);
+        cs_enet_allow_large_datagrams(pipe->peer, false);
+    }
+}
+
+static void narrow(void *context) {
+    ((enet_pipe *)context)->narrow = true;
+}
+
+static void wait_for_datagram(void *context, int64_t duration_us) {
+    const enet_pipe *pipe = context;
+    enet_uint32 wanted = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
+    /* ENet waits in whole milliseconds, and a frame loop wants to wake on time. */
+    if (duration_us < CS_MS)
+        cs_sleep_us(duration_us);
+    else
+        pipe->enet.socket_wait(pipe->host->socket, &wanted, (enet_uint32)(duration_us / CS_MS));
 }
 
 static void flush(void *context) {
@@ -133,65 +141,40 @@ static void flush(void *context) {
 static void destroy(void *context) {
     enet_pipe *pipe = context;
     release_packet(pipe);
+    pipe->attempting &= !pipe->owns_addresses && pipe->lasts_us == CS_NEVER;
     disconnect_peer(pipe);
+    if (pipe->owns_addresses) {
+        cs_addresses_close(pipe->addresses);
+        free(pipe->addresses);
+    }
     if (pipe->host)
         pipe->enet.host_destroy(pipe->host);
     cs_enet_close(&pipe->enet);
     free(pipe);
 }
 
-static int resolve(enet_pipe *pipe, const char *server, cs_error *error) {
-    char host[256] = "";
-    const char *colon = strchr(server, ':');
-    size_t size = colon ? (size_t)(colon - server) : strlen(server);
-    uint64_t port = DEFAULT_PORT;
-    if (!size || size >= sizeof host ||
-        (colon && (!cs_parse_id(colon + 1, &port) || !port || port > UINT16_MAX)))
-        return cs_fail(error, CS_E_INVALID,
-                       "the server \"%.100s\" is not HOST:PORT, with an IPv4 host and a port from "
-                       "1 to 65535",
-                       server);
-    memcpy(host, server, size);
-    pipe->address.port = (enet_uint16)port;
-    if (pipe->enet.address_set_host(&pipe->address, host) != 0)
-        return cs_fail(error, CS_E_NETWORK, "no IPv4 address is known for %.100s", server);
-    return CS_OK;
-}
-
-static int make_host(enet_pipe *pipe, const char *server, cs_error *error) {
-    int result = resolve(pipe, server, error);
-    if (result)
-        return result;
-    if (!(pipe->host = pipe->enet.host_create(NULL, 1, LANES, 0, 0)))
+static int make_host(enet_pipe *pipe, cs_error *error) {
+    if (!(pipe->host = pipe->enet.host_create(NULL, 1, CS_ENET_CHANNELS, 0, 0)))
         return cs_fail(error, CS_E_NETWORK, "a UDP socket cannot be opened");
-    pipe->host->mtu = pipe->host->peers[0].mtu = MTU;
-    pipe->host->maximumPacketSize = CS_SNAPSHOT_MAX + CS_REQUEST_MAX;
-    pipe->host->maximumWaitingData = 2 * pipe->host->maximumPacketSize;
-    /* ENet seeds its connection ids from the second, and a daemon ignores a repeated one. */
-    randombytes_buf(&pipe->host->randomSeed, sizeof pipe->host->randomSeed);
-    /* Nobody connects to a client. */
-    pipe->host->duplicatePeers = 0;
-    pipe->host->intercept = discard_stale;
+    cs_enet_configure_client(pipe->host, CS_SNAPSHOT_MAX + CS_REQUEST_MAX, randombytes_random());
     cs_datagram_age_us((intptr_t)pipe->host->socket);
     return CS_OK;
 }
 
-int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
-    if (sodium_init() < 0)
-        return cs_fail(error, CS_E_NETWORK, "libsodium cannot start");
+int cs_enet_pipe_open_shared(cs_addresses *addresses, cs_pipe *pipe, cs_error *error) {
     enet_pipe *made = calloc(1, sizeof *made);
     if (!made)
         return cs_fail_memory(error);
-    int result = cs_enet_open(&made->enet, error);
-    if (!result)
-        result = make_host(made, server, error);
-    if (result) {
+    made->addresses = addresses;
+    int result = cs_native_start(error);
+    if (result || (result = cs_enet_open(&made->enet, error)) ||
+        (result = make_host(made, error))) {
         destroy(made);
         return result;
     }
     *pipe = (cs_pipe){.context = made,
-                      .now_us = now_us,
-                      .random = random_bytes,
+                      .now_us = cs_native_now_us,
+                      .random = cs_native_random,
                       .connect = connect_peer,
                       .disconnect = disconnect_peer,
                       .poll = poll_event,
@@ -199,20 +182,22 @@ int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
                       .send = send_message,
                       .flush = flush,
                       .count_bytes = count_bytes,
-                      .destroy = destroy};
+                      .destroy = destroy,
+                      .narrow = narrow,
+                      .wait = wait_for_datagram};
     return CS_OK;
+}
+
+int cs_enet_pipe_open(const char *server, cs_pipe *pipe, cs_error *error) {
+    cs_addresses *addresses = calloc(1, sizeof *addresses);
+    int result = addresses ? cs_addresses_open(addresses, server, error) : cs_fail_memory(error);
+    if (result || (result = cs_enet_pipe_open_shared(addresses, pipe, error)))
+        free(addresses);
+    else
+        ((enet_pipe *)pipe->context)->owns_addresses = true;
+    return result;
 }
 
 intptr_t cs_enet_pipe_socket(const cs_pipe *pipe) {
     return (intptr_t)((const enet_pipe *)pipe->context)->host->socket;
-}
-
-void cs_enet_pipe_wait(const cs_pipe *pipe, int64_t duration_us) {
-    const enet_pipe *own = pipe->context;
-    enet_uint32 wanted = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
-    /* ENet waits in whole milliseconds, and a frame loop wants to wake on time. */
-    if (duration_us < CS_MS)
-        cs_sleep_us(duration_us);
-    else
-        own->enet.socket_wait(own->host->socket, &wanted, (enet_uint32)(duration_us / CS_MS));
 }

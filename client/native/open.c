@@ -35,8 +35,8 @@ int32_t camsync_wait(camsync_client *client, double seconds) {
         wait_us = cs_earlier(wait_us, cs_live_due_us(client->source) - cs_monotonic_us());
     if (wait_us <= 0)
         return CS_OK;
-    if (link && link->phase != CS_LINK_WAITING)
-        cs_enet_pipe_wait(&link->pipe, wait_us);
+    if (link && link->pipe.wait && link->phase != CS_LINK_WAITING)
+        link->pipe.wait(link->pipe.context, wait_us);
     else
         cs_sleep_us(wait_us);
     return CS_OK;

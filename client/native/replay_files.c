@@ -1,6 +1,7 @@
 #include "client/native/replay_files.h"
 
 #include "client/api/client.h"
+#include "client/native/files.h"
 #include "client/native/platform.h"
 #include "client/source/replay.h"
 #include "proto/mesh.h"
@@ -14,19 +15,6 @@ typedef struct beside_log {
     size_t folder_length;
     char path[]; /* the log's folder, with room for a level's name or for the feed's */
 } beside_log;
-
-static int64_t read_file(void *file, uint64_t offset, void *buffer, size_t size) {
-    clearerr(file);
-    if (cs_file_seek(file, (int64_t)offset, SEEK_SET) != 0)
-        return -1;
-    size_t got = fread(buffer, 1, size, file);
-    return ferror(file) ? -1 : (int64_t)got;
-}
-
-static uint64_t file_size(void *file) {
-    int64_t size = cs_file_seek(file, 0, SEEK_END) == 0 ? cs_file_tell(file) : 0;
-    return size > 0 ? (uint64_t)size : 0;
-}
 
 static void close_file(void *file) {
     fclose(file);
@@ -47,9 +35,9 @@ static int read_level(void *context, const char *hash, cs_buffer *mesh, cs_error
     snprintf(files->path + files->folder_length, CS_NAME_SIZE, "%s" CS_MESH_SUFFIX, hash);
     if (open_file(files->path, &file, error))
         return cs_fail(error, CS_E_STORAGE, "the room's level is missing: %s", error->text);
-    uint64_t size = file_size(file);
+    uint64_t size = cs_file_size(file);
     uint8_t *bytes = size <= CS_MESH_MAX ? cs_write_space(mesh, (size_t)size) : NULL;
-    bool read = bytes && read_file(file, 0, bytes, (size_t)size) == (int64_t)size;
+    bool read = bytes && cs_file_read(file, 0, bytes, (size_t)size) == (int64_t)size;
     fclose(file);
     return read ? CS_OK : cs_fail(error, CS_E_STORAGE, "%.150s cannot be read", files->path);
 }
@@ -82,7 +70,7 @@ static int attach_feed(const camsync_config *config, cs_room_source *source, cs_
     cs_replay_set_levels(source, &(cs_replay_levels){files, read_level, close_beside});
     if (open_file(files->path, &files->feed, error))
         return cs_fail(error, CS_E_STORAGE, "there is no feed beside it: %s", error->text);
-    return cs_replay_set_feed(source, (cs_source){files->feed, read_file, file_size}, error);
+    return cs_replay_set_feed(source, (cs_source){files->feed, cs_file_read, cs_file_size}, error);
 }
 
 int cs_replay_files_open(const camsync_config *config, camsync_client **client) {
@@ -90,8 +78,8 @@ int cs_replay_files_open(const camsync_config *config, camsync_client **client) 
     FILE *file;
     if (open_file(config->log, &file, error))
         return CS_E_STORAGE;
-    int result =
-        cs_client_open(config, NULL, &(cs_source){file, read_file, file_size}, close_file, client);
+    int result = cs_client_open(config, NULL, &(cs_source){file, cs_file_read, cs_file_size},
+                                close_file, client);
     if (!result && (*client)->flags & CAMSYNC_OPEN_FEED && !config->feed_data) {
         result = attach_feed(config, (*client)->source, error);
         if (result != CS_E_MEMORY && config->flags & CAMSYNC_OPEN_FEED_IF_ANY)

@@ -8,6 +8,8 @@
 
 /* A probe and its answer are all that an idle link carries. */
 #define PROBE_IDLE_US (3 * CS_SECOND)
+/* While records come they show that the link is up, and probes are only needed for the clock. */
+#define PROBE_BUSY_US (10 * CS_SECOND)
 #define PROBE_LEARN_US (700 * CS_MS)
 #define PROBE_BURST_US (10 * CS_MS)
 #define PROBE_RETRY_US (200 * CS_MS)
@@ -15,6 +17,7 @@
 #define SILENCE_US (1500 * CS_MS)
 enum {
     SILENT_PROBES = 6, /* counted as well as timed, so that the game's own stall is not silence */
+    TIMEOUTS_TO_NARROW = 3,
     ACK_BYTES = 4 << 10,
     MESSAGES_PER_UPDATE = 4096
 };
@@ -75,6 +78,7 @@ void cs_link_send(cs_link *link, int lane, cs_message *message) {
 }
 
 void cs_link_speak_within(cs_link *link, int64_t wait_us) {
+    link->idling = false;
     link->probe_us = cs_earlier(link->probe_us, link->now_us + wait_us);
 }
 
@@ -112,6 +116,7 @@ static int take_welcome(cs_link *link, const cs_message *welcome, const cs_progr
     link->delayed = welcome->flags & CS_DELAYED;
     link->peer = welcome->peer;
     link->owed_rev = 0;
+    link->idling = false;
     link->welcomed = first;
     link->stream = welcome->stream;
     cs_buffer_clear(&link->early);
@@ -231,6 +236,7 @@ static int take_pong(cs_link *link, const cs_message *pong, const cs_progress *h
             4;
     link->round_trip_us = cs_later(trip_us, 1);
     cs_clock_add(&link->clock, sent_us, pong->time_us, arrived_us);
+    link->idling = cs_clock_settled(&link->clock) && !cs_clock_learning(&link->clock);
     if (cs_clock_settled(&link->clock))
         link->probe_us =
             link->now_us + (cs_clock_learning(&link->clock) ? PROBE_LEARN_US : PROBE_IDLE_US);
@@ -263,6 +269,16 @@ static int take_refusal(cs_link *link, const cs_message *refused, cs_error *erro
         error->code = CS_E_NETWORK;
     }
     return error->code;
+}
+
+static int64_t last_probe_us(const cs_link *link) {
+    return link->probes_sent_us[link->probe % CS_PROBES_KEPT];
+}
+
+static void put_probe_off(cs_link *link) {
+    if (link->idling)
+        link->probe_us =
+            cs_earlier(link->now_us + PROBE_IDLE_US, last_probe_us(link) + PROBE_BUSY_US);
 }
 
 static bool is_passed_on(const cs_link *link, const cs_message *message) {
@@ -302,6 +318,7 @@ static int take_message(cs_link *link, const cs_message *message, const cs_progr
         link->reading = CS_READING_RECORDS;
         link->missing = false;
         link->urgent = message->flags & CS_URGENT;
+        put_probe_off(link);
     }
     return 0;
 }
@@ -388,6 +405,8 @@ static void send_requests(cs_link *link) {
     bool lossy = is_lossy(link);
     if (cs_outbox_begin(&link->outbox, link->now_us, lossy) && !link->unanswered)
         cs_link_speak_within(link, 0);
+    if (link->outbox.timeouts >= TIMEOUTS_TO_NARROW && link->pipe.narrow)
+        link->pipe.narrow(link->pipe.context);
     for (cs_message requests; cs_outbox_next(&link->outbox, &requests);)
         cs_link_send(link, CS_LANE_FAST, &requests);
     cs_outbox_end(&link->outbox, link->now_us, link->round_trip_us, lossy);
@@ -406,7 +425,9 @@ static void acknowledge(cs_link *link, const cs_progress *have) {
                       .stream = link->stream,
                       .rev = have->rev,
                       .flags = link->missing ? CS_MISSING : 0};
-    if (link->now_us >= link->probe_us) {
+    bool nearly_due = link->idling && link->now_us - last_probe_us(link) > PROBE_BUSY_US * 4 / 5;
+    if (link->now_us >= link->probe_us || nearly_due) {
+        link->idling = false;
         ack.probe = ++link->probe;
         ack.round_trip_us = link->round_trip_us;
         link->probes_sent_us[ack.probe % CS_PROBES_KEPT] = link->now_us;

@@ -110,6 +110,7 @@ typedef struct cs_link {
     int64_t probe_us, probes_sent_us[CS_PROBES_KEPT];
     int64_t round_trip_us, unanswered_since_us;
     uint32_t unanswered;
+    bool idling; /* the clock is well known, and nothing needs the next probe soon */
 
     cs_outbox outbox;
 } cs_link;

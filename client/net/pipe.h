@@ -10,7 +10,7 @@ typedef struct cs_pipe_event {
     cs_bytes message; /* lasts until the next poll */
 } cs_pipe_event;
 
-/* No function blocks. */
+/* No function blocks but `wait`. */
 typedef struct cs_pipe {
     void *context;
     bool bearer;                      /* the token is sent whole, and nothing is sealed */
@@ -26,6 +26,10 @@ typedef struct cs_pipe {
     void (*flush)(void *context);
     void (*count_bytes)(void *context, uint64_t *sent, uint64_t *received);
     void (*destroy)(void *context);
+    /* These two may be NULL. The path may be dropping large datagrams: send only small ones. */
+    void (*narrow)(void *context);
+    /* Blocks until something has arrived, or the time has passed. */
+    void (*wait)(void *context, int64_t duration_us);
 } cs_pipe;
 
 #endif

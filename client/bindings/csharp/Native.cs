@@ -370,6 +370,12 @@ namespace Camsync
         Replays = 4,
     }
 
+    public enum Datagram
+    {
+        Size = 1100,
+        Least = 500,
+    }
+
     public enum Level
     {
         TrianglesMax = 4000000,
@@ -388,7 +394,7 @@ namespace Camsync
     {
         public uint Size;
         public OpenFlags Flags;
-        /// <summary>"HOST:PORT" or "HOST", IPv4</summary>
+        /// <summary>"HOST:PORT" or "HOST", IPv4; or up to 8, with commas between</summary>
         public byte* Server;
         /// <summary>default "default"</summary>
         public byte* Room;
@@ -763,6 +769,24 @@ namespace Camsync
         public ulong Ball;
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct HostConfig
+    {
+        public uint Size;
+        public uint Mtu;
+        /// <summary>for logs, feeds and levels; made if need be. NULL keeps them in memory</summary>
+        public byte* Folder;
+        /// <summary>the text of a key file; with NULL, every client is a director</summary>
+        public byte* Keys;
+        /// <summary>"HOST:PORT"</summary>
+        public byte* Server;
+        /// <summary>bytes of feed kept with a log; default 2e9, or 64e6 in memory; -1 is none</summary>
+        public FeedLimi T;
+        /// <summary>default 256</summary>
+        public uint MaxClients;
+        public uint Reserved;
+    }
+
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public unsafe delegate double CastFn(void* @user, double* @from, double* @to, double @radius);
 
@@ -962,6 +986,28 @@ namespace Camsync
         public static extern int camsync_direct_update(IntPtr @direct);
         [DllImport("camsync", CallingConvention = C)]
         public static extern double camsync_direct_yielding(IntPtr @direct);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_open_carried(Config* @config, uint @mtu, IntPtr* @client);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_receive(IntPtr @client, void* @datagram, uint @size);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_next_datagram(IntPtr @client, void* @datagram);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_open(HostConfig* @config, IntPtr* @host);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern void camsync_host_close(IntPtr @host);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_join(IntPtr @host, Config* @config, IntPtr* @client);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_receive(IntPtr @host, ulong @peer, void* @datagram, uint @size);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_drop(IntPtr @host, ulong @peer);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_update(IntPtr @host);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_next_datagram(IntPtr @host, ulong* @peer, void* @datagram);
+        [DllImport("camsync", CallingConvention = C)]
+        public static extern int camsync_host_poll(IntPtr @host, RoomEvent* @event);
         [DllImport("camsync", CallingConvention = C)]
         public static extern int camsync_level_create(float* @xyz, uint @vertex_count, uint* @indices, uint @triangle_count, IntPtr* @level);
         [DllImport("camsync", CallingConvention = C)]

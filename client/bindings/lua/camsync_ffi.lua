@@ -360,6 +360,32 @@ int32_t camsync_direct_set_rules(camsync_direct *direct,
         const camsync_direct_rules *rules);
 int32_t camsync_direct_update(camsync_direct *direct);
 double camsync_direct_yielding(const camsync_direct *direct);
+int32_t camsync_open_carried(const camsync_config *config, uint32_t mtu,
+        camsync_client **client);
+int32_t camsync_receive(camsync_client *client, const void *datagram, uint32_t size);
+int32_t camsync_next_datagram(camsync_client *client, void *datagram);
+typedef struct camsync_host camsync_host;
+typedef struct camsync_host_config {
+    uint32_t size;
+    uint32_t mtu;
+    const char *folder;
+    const char *keys;
+    const char *server;
+    double
+        feed_limit;
+    uint32_t max_clients;
+    uint32_t reserved;
+} camsync_host_config;
+int32_t camsync_host_open(const camsync_host_config *config, camsync_host **host);
+void camsync_host_close(camsync_host *host);
+int32_t camsync_host_join(camsync_host *host, const camsync_config *config,
+        camsync_client **client);
+int32_t camsync_host_receive(camsync_host *host, uint64_t peer, const void *datagram,
+        uint32_t size);
+int32_t camsync_host_drop(camsync_host *host, uint64_t peer);
+int32_t camsync_host_update(camsync_host *host);
+int32_t camsync_host_next_datagram(camsync_host *host, uint64_t *peer, void *datagram);
+int32_t camsync_host_poll(camsync_host *host, camsync_event *event);
 typedef struct camsync_level camsync_level;
 int32_t camsync_level_create(const float *xyz, uint32_t vertex_count,
         const uint32_t *indices, uint32_t triangle_count,
@@ -602,6 +628,16 @@ const camsync_level *camsync_room_level(const camsync_client *client);
 ---@field yield number
 ---@field ball any
 
+---@class camsync_host_config: ffi.cdata*
+---@field size number
+---@field mtu number
+---@field folder any
+---@field keys any
+---@field server any
+---@field t number
+---@field max_clients number
+---@field reserved number
+
 return {
     constants = {
         NAME_SIZE = 64,
@@ -802,6 +838,8 @@ return {
         DIRECT_ROOM_CAMERAS = 1,
         DIRECT_BALL = 2,
         DIRECT_REPLAYS = 4,
+        DATAGRAM_SIZE = 1100,
+        DATAGRAM_LEAST = 500,
         LEVEL_TRIANGLES_MAX = 4000000,
         LEVEL_VERTICES_MAX = 12000000,
         LEVEL_FILE_MAX = 1073741824,
