@@ -24,6 +24,9 @@ struct cs_follower {
     uint64_t ended;        /* the last frame that it has been through */
     bool found, told_lost; /* the newest layer's target has been present; has gone since */
 
+    double paused_at[CS_SLOT_COUNT]; /* the numbers when the game time last moved */
+    bool moved;                      /* they have changed since */
+
     bool on_air, retaken, slept;
     int64_t taken_us;
     double awake_left;
@@ -335,6 +338,20 @@ static cs_subject_change report(cs_follower *follower, const cs_timing *timing, 
     return lost ? CS_SUBJECT_LOST : CS_SUBJECT_FOUND;
 }
 
+/* A pause has no ticks, and the camera stands still with the game. Once its parameters move it, it
+ * is stepped by frames, so that it can ease out from walls and steer. */
+static bool moved_in_pause(cs_follower *follower, const cs_timing *timing, const cs_shot *shot,
+                           double rig_dt) {
+    if (timing->still == 0 || follower->count == 0) {
+        memcpy(follower->paused_at, shot->slots, sizeof follower->paused_at);
+        follower->moved = false;
+    }
+    follower->moved |= shot->layer_count > 1 || shot->layers[0].rig->crane_period > 0;
+    for (size_t slot = 0; slot < CS_SLOT_COUNT && timing->still > 0; slot++)
+        follower->moved |= shot->slots[slot] != follower->paused_at[slot];
+    return follower->moved && rig_dt > 0;
+}
+
 cs_subject_change cs_follower_end_frame(cs_follower *follower, const cs_timing *timing,
                                         const cs_shot *shot, double players_dt, double rig_dt,
                                         uint64_t *player) {
@@ -344,8 +361,9 @@ cs_subject_change cs_follower_end_frame(cs_follower *follower, const cs_timing *
         set_times(follower, first_call ? 0 : 1);
         follower->ticked = follower->retaken = false;
     }
+    bool steps = !timing->ticked || moved_in_pause(follower, timing, shot, rig_dt);
     cs_follower_match(follower, timing, shot);
-    for (uint32_t i = 0; i < follower->count && (!timing->ticked || rig_dt > 0); i++) {
+    for (uint32_t i = 0; i < follower->count && steps; i++) {
         layer *l = follower->layers[i];
         cs_setup setup = cs_layer_setup(shot, i);
         double to = timing->ticked ? l->time : 1, share = timing->ticked ? 1 : 1 - l->time;
@@ -355,7 +373,7 @@ cs_subject_change cs_follower_end_frame(cs_follower *follower, const cs_timing *
                           .replan = first_call && cs_timing_frame_plans(timing)});
         l->time = to;
     }
-    if (!timing->ticked || rig_dt > 0)
+    if (steps)
         keep_arcs(follower, shot);
     if (first_call)
         count_down(follower, timing->rig_dt);

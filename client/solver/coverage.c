@@ -1,133 +1,185 @@
 #include "client/solver/coverage.h"
 
-#include "client/solver/lens.h"
+#define STILL_COUNTS 1.0 /* seconds after a member was last in sight */
+#define SHARE_RATE 5.0   /* the natural frequency of a member's coming and going */
+#define SHARE_METRES 4.0 /* and its greatest speed, in a second */
+
+/* Metres from the lead within which a member that is out of sight may soon appear: the camera takes
+ * the side from which it would be seen, and then the lens makes room for it. */
+#define NEAR_FOR_CAMERA 25.0
+#define NEAR_FOR_LENS 14.0
+#define LEAD_TIME 0.2 /* seconds ahead of a member at which it is planned for */
+
+#define SAFE_AREA 0.6 /* the middle share of the picture in which the lens holds the members */
+#define PAN_RATE 24.0
+#define ZOOM_RATE 12.0
 
 static cs_vec bone_of(const cs_subject *subject, uint32_t member) {
     return subject->members[member].tracker.last.bone;
 }
 
+static double from_lead(const cs_subject *subject, uint32_t member) {
+    return cs_distance(bone_of(subject, member), bone_of(subject, subject->lead));
+}
+
+static bool is_other(const cs_subject *subject, uint32_t member) {
+    return member != subject->lead && subject->members[member].present;
+}
+
+static bool counts(const cs_covered *member) {
+    return member->unseen < STILL_COUNTS;
+}
+
+/* The members -----------------------------------------------------------------------------------*/
+
 bool cs_coverage_jumped(const cs_coverage *coverage, const cs_subject *subject) {
-    for (uint32_t i = 0; coverage->started && i < subject->count; i++)
-        if (subject->members[i].tracker.jumps != coverage->jumps[i] &&
-            (i == subject->lead || coverage->shares[i].value > 0.01))
+    if (!coverage->started)
+        return false;
+    for (uint32_t i = 0; i < subject->count; i++)
+        if (subject->members[i].tracker.jumps != coverage->members[i].jumps &&
+            (i == subject->lead || coverage->members[i].share.value > 0.01))
             return true;
-    return false;
+    return coverage->lead != subject->lead && coverage->members[subject->lead].share.value < 0.99;
 }
 
 static bool in_sight(const cs_subject *subject, uint32_t member, const cs_scene *scene,
                      const cs_steer *steer) {
     cs_vec bone = bone_of(subject, member);
-    return member == subject->lead || !subject->members[member].present ||
-           cs_no_wall_between(scene, bone, bone_of(subject, subject->lead)) ||
-           (steer->placed && cs_no_wall_between(scene, bone, steer->position));
+    return !is_other(subject, member) ||
+           (steer->placed && cs_no_wall_between(scene, bone, steer->position)) ||
+           cs_no_wall_between(scene, bone, bone_of(subject, subject->lead));
+}
+
+static void step_share(cs_covered *member, double apart, double dt) {
+    double from = member->share.value, most = SHARE_METRES * dt / cs_max(apart, 1);
+    cs_spring_step(&member->share, counts(member), SHARE_RATE, dt);
+    member->share.value = cs_clamp(cs_clamp(member->share.value, from - most, from + most), 0, 1);
 }
 
 void cs_coverage_step(cs_coverage *coverage, const cs_subject *subject, const cs_scene *scene,
                       const cs_steer *steer, bool look, double dt) {
     for (uint32_t i = 0; i < subject->count; i++) {
-        cs_spring *share = &coverage->shares[i];
-        bool jumped = coverage->jumps[i] != subject->members[i].tracker.jumps;
-        coverage->jumps[i] = subject->members[i].tracker.jumps;
-        if (subject->members[i].presence == 0)
+        cs_covered *member = &coverage->members[i];
+        bool jumped = member->jumps != subject->members[i].tracker.jumps;
+        member->jumps = subject->members[i].tracker.jumps;
+        if (subject->members[i].presence == 0) {
+            member->share = (cs_spring){0, 0};
             continue;
-        if (look || !coverage->started)
-            coverage->in_sight[i] = in_sight(subject, i, scene, steer);
-        coverage->unseen[i] = coverage->in_sight[i] ? 0 : coverage->unseen[i] + dt;
-        if (!coverage->started) {
-            *share = (cs_spring){coverage->in_sight[i], 0};
-            coverage->unseen[i] = coverage->in_sight[i] ? 0 : 0.5;
-        } else if (jumped) {
-            *share = (cs_spring){0, 0};
         }
-        double apart = cs_distance(bone_of(subject, i), bone_of(subject, subject->lead));
-        double from = share->value, most = 8 * dt / cs_max(apart, 1);
-        cs_spring_step(share, coverage->unseen[i] < 0.5, 5, dt);
-        share->value = cs_clamp(cs_clamp(share->value, from - most, from + most), 0, 1);
+        if (look || jumped || !coverage->started)
+            member->in_sight = in_sight(subject, i, scene, steer);
+        if (member->in_sight)
+            member->unseen = 0;
+        else
+            member->unseen += jumped || !coverage->started ? STILL_COUNTS : dt;
+        if (!coverage->started)
+            member->share = (cs_spring){member->in_sight, 0};
+        step_share(member, from_lead(subject, i), dt);
     }
+    coverage->lead = subject->lead;
     coverage->started = true;
 }
 
-void cs_coverage_shares(const cs_coverage *coverage, uint32_t count, double *shares) {
-    for (uint32_t i = 0; i < count; i++)
-        shares[i] = coverage->shares[i].value;
+cs_companions cs_coverage_companions(const cs_coverage *coverage, const cs_subject *subject) {
+    cs_companions companions = {.group = true, .all_framed = true};
+    for (uint32_t i = 0; i < subject->count; i++) {
+        const cs_covered *member = &coverage->members[i];
+        if (!is_other(subject, i))
+            continue;
+        companions.all_framed &= member->share.value > 0.9;
+        if (companions.count == CS_COMPANIONS_MAX ||
+            !(counts(member) || from_lead(subject, i) < NEAR_FOR_CAMERA))
+            continue;
+        companions.in_sight[companions.count] = counts(member);
+        companions.bones[companions.count++] =
+            cs_along(bone_of(subject, i), subject->members[i].tracker.velocity, LEAD_TIME);
+    }
+    return companions;
 }
 
-static bool counts(const cs_coverage *coverage, const cs_subject *subject, uint32_t member) {
-    return member != subject->lead && subject->members[member].present &&
-           coverage->unseen[member] < 0.5;
+/* The lens --------------------------------------------------------------------------------------*/
+
+/* Degrees to the left of the lens, and above it. */
+typedef struct extent {
+    cs_range across, up;
+} extent;
+
+static cs_range including(cs_range range, double value) {
+    return (cs_range){cs_min(range.low, value), cs_max(range.high, value)};
 }
 
-void cs_coverage_companions(const cs_coverage *coverage, const cs_subject *subject,
-                            double widest_fov, cs_companions *companions) {
-    *companions = (cs_companions){.widest_fov = widest_fov};
-    for (uint32_t i = 0; i < subject->count && companions->count < CS_COMPANIONS_MAX; i++)
-        if (counts(coverage, subject, i))
-            companions->bones[companions->count++] = bone_of(subject, i);
+static double width_of(cs_range range) {
+    return range.high - range.low;
 }
 
-void cs_coverage_centre(cs_view *view, const cs_spheres *spheres) {
-    cs_vec forward = cs_basis_of(view->azimuth, -view->elevation).forward;
-    double depth = 0;
-    for (uint32_t i = 0; i < spheres->count; i++)
-        depth += cs_dot(cs_sub(spheres->at[i].centre, view->pivot), forward) / spheres->count;
-    view->pivot = cs_along(view->pivot, forward, depth);
-    view->distance += depth;
+static extent extended(extent e, const cs_view *view, cs_vec point) {
+    cs_basis basis = cs_basis_of(view->heading, view->tilt);
+    cs_vec seen = cs_seen_from(&basis, cs_sub(point, cs_view_position(view)));
+    return (extent){including(e.across, cs_atan2(-seen.x, seen.z)),
+                    including(e.up, cs_atan2(seen.y, cs_level_length(seen)))};
 }
 
-/* The least turn that brings a range of angles within `half` either way, or else centres it. */
-static double turn_to_hold(cs_range range, double half) {
-    if (range.high - range.low > 2 * half)
+/* The lead, and then each member in turn that the widest lens can hold with those before. */
+static extent extent_of(const cs_coverage *coverage, const cs_subject *subject, const cs_view *view,
+                        double widest_fov) {
+    const cs_range none = {INFINITY, -INFINITY};
+    double widest_across = cs_fov_of(cs_lens_of(widest_fov) * CS_USUAL_ASPECT);
+    extent held = extended((extent){none, none}, view, bone_of(subject, subject->lead));
+    for (uint32_t i = 0; i < subject->count; i++) {
+        if (!is_other(subject, i) ||
+            !(counts(&coverage->members[i]) || from_lead(subject, i) < NEAR_FOR_LENS))
+            continue;
+        extent with = extended(held, view, bone_of(subject, i));
+        if (width_of(with.across) <= 1.2 * widest_across && width_of(with.up) <= 1.1 * widest_fov)
+            held = with;
+    }
+    return held;
+}
+
+/* The least turn that brings a range of angles within the safe area, or else centres it. */
+static double turn_to_hold(cs_range range, double lens) {
+    double half = cs_fov_of(lens * SAFE_AREA) / 2;
+    if (width_of(range) > 2 * half)
         return (range.low + range.high) / 2;
     return cs_clamp(0, range.high - half, range.low + half);
 }
 
-static double half_across(double fov, double share) {
-    return cs_fov_of(cs_lens_of(fov) * share * CS_USUAL_ASPECT) / 2;
+/* 0 where the camera is at the fitted place with every member in the fit, which needs no help. */
+static double displacement(const cs_coverage *coverage, const cs_subject *subject,
+                           const cs_steer *steer) {
+    double away =
+        hypot(steer->azimuth.value, steer->elevation.value) / 10 + 5 * fabs(1 - steer->share.value);
+    for (uint32_t i = 0; i < subject->count; i++)
+        away += is_other(subject, i) ? 2 * (1 - coverage->members[i].share.value) : 0;
+    return cs_min(away, 1);
 }
 
-static double half_up(double fov, double share) {
-    return cs_fov_of(cs_lens_of(fov) * share) / 2;
+static void move(cs_spring *spring, double goal, double rate, bool at_once, double dt) {
+    if (at_once)
+        *spring = (cs_spring){goal, 0};
+    cs_spring_step(spring, goal, rate, dt);
 }
 
-/* Degrees to the left of the lens, and above it. */
-static cs_offset angles_to(const cs_view *view, cs_vec point) {
-    cs_basis basis = cs_basis_of(view->heading, view->tilt);
-    cs_vec seen = cs_seen_from(&basis, cs_sub(point, cs_view_position(view)));
-    return (cs_offset){cs_atan2(-seen.x, seen.z), cs_atan2(seen.y, cs_level_length(seen))};
-}
-
-void cs_coverage_frame(cs_coverage *coverage, const cs_subject *subject, const cs_view *view,
-                       double widest_fov, double dt) {
-    double safe = 0.75;
-    cs_offset lead = angles_to(view, bone_of(subject, subject->lead));
-    cs_range across = {lead.azimuth, lead.azimuth}, up = {lead.elevation, lead.elevation};
-    double most_across = 2 * half_across(widest_fov, safe), most_up = 2 * half_up(widest_fov, safe);
-    for (uint32_t i = 0; i < subject->count; i++) {
-        if (!counts(coverage, subject, i))
-            continue;
-        cs_offset other = angles_to(view, bone_of(subject, i));
-        cs_range a = {cs_min(across.low, other.azimuth), cs_max(across.high, other.azimuth)};
-        cs_range u = {cs_min(up.low, other.elevation), cs_max(up.high, other.elevation)};
-        if (a.high - a.low <= most_across * 1.2 && u.high - u.low <= most_up * 1.2) {
-            across = a;
-            up = u;
-        }
-    }
-    double lens = cs_max(cs_lens_of(cs_min(across.high - across.low, 170)) / CS_USUAL_ASPECT,
-                         cs_lens_of(cs_min(up.high - up.low, 170))) /
-                  safe;
-    double fov = cs_clamp(cs_fov_of(lens), view->fov, cs_max(widest_fov, view->fov));
-    double goals[3] = {turn_to_hold(across, half_across(fov, safe)),
-                       turn_to_hold(up, half_up(fov, safe)), fov - view->fov};
-    cs_spring *springs[3] = {&coverage->pan, &coverage->tilt, &coverage->widening};
-    for (int i = 0; i < 3; i++)
-        if (coverage->framed)
-            cs_spring_step(springs[i], goals[i], i < 2 ? 9 : 6, dt);
-        else
-            *springs[i] = (cs_spring){goals[i], 0};
+void cs_coverage_frame(cs_coverage *coverage, const cs_subject *subject, const cs_steer *steer,
+                       const cs_view *wanted, double widest_fov, double dt) {
+    cs_view view = *wanted;
+    cs_steer_apply(steer, &view);
+    widest_fov = cs_max(widest_fov, view.fov);
+    extent e = extent_of(coverage, subject, &view, widest_fov);
+    double needed = cs_max(cs_lens_of(cs_min(width_of(e.across), CS_FOV_MAX)) / CS_USUAL_ASPECT,
+                           cs_lens_of(cs_min(width_of(e.up), CS_FOV_MAX)));
+    double fov = cs_clamp(cs_fov_of(needed / SAFE_AREA), view.fov, widest_fov);
+    double lens = cs_lens_of(fov), share = displacement(coverage, subject, steer);
+    bool at_once = !coverage->framed;
+    move(&coverage->pan, share * turn_to_hold(e.across, lens * CS_USUAL_ASPECT), PAN_RATE, at_once,
+         dt);
+    move(&coverage->tilt, share * turn_to_hold(e.up, lens), PAN_RATE, at_once, dt);
+    move(&coverage->widening, share * (fov - view.fov), ZOOM_RATE, at_once, dt);
+    coverage->widening.value = cs_clamp(coverage->widening.value, 0, widest_fov - view.fov);
     coverage->framed = true;
 }
 
+/* A narrower picture gets a wider lens, since the camera has one place for every picture. */
 void cs_coverage_apply(const cs_coverage *coverage, double aspect, cs_view *view) {
     view->heading += coverage->pan.value;
     view->tilt += coverage->tilt.value;

@@ -75,25 +75,21 @@ static void pull(cs_memory *memory, const cs_setup *setup, const cs_step *step) 
 static void steer(cs_memory *memory, const cs_setup *setup, const cs_step *step) {
     const cs_subject *subject = &memory->subject;
     cs_placement *placement = &memory->placement;
-    cs_clearance clearance = cs_rig_clearance(subject, setup, step->scene);
-    double widest_fov = cs_min(setup->numbers->fov_max, WIDEST_STEERED_FOV);
     bool group = setup->rig->group.count > 0 && subject->seen;
-    cs_companions companions = {0};
-    cs_view view;
+    cs_steering steering = {.clearance = cs_rig_clearance(subject, setup, step->scene),
+                            .min_distance = setup->numbers->min_distance};
     if (group) {
         cs_coverage_step(&placement->coverage, subject, step->scene, &placement->steer,
                          step->replan, step->rig_dt);
-        cs_coverage_companions(&placement->coverage, subject, widest_fov, &companions);
+        steering.companions = cs_coverage_companions(&placement->coverage, subject);
     }
-    cs_rig_wanted(memory, setup, CS_USUAL_ASPECT, &view);
-    cs_steering steering = {&clearance, &view, &companions, setup->numbers->min_distance,
-                            step->replan};
-    cs_steer_step(&placement->steer, &steering, step->rig_dt);
-    placement->coverage.framed &= group && setup->rig->fit == CS_FIT_MOVE;
-    if (!group || setup->rig->fit != CS_FIT_MOVE)
-        return;
-    cs_steer_apply(&placement->steer, &view);
-    cs_coverage_frame(&placement->coverage, subject, &view, widest_fov, step->rig_dt);
+    cs_rig_wanted(memory, setup, CS_USUAL_ASPECT, &steering.wanted);
+    cs_steer_step(&placement->steer, &steering, step->replan, step->rig_dt);
+    if (group && setup->rig->fit == CS_FIT_MOVE)
+        cs_coverage_frame(&placement->coverage, subject, &placement->steer, &steering.wanted,
+                          cs_min(setup->numbers->fov_max, WIDEST_STEERED_FOV), step->rig_dt);
+    else
+        placement->coverage.framed = false;
 }
 
 static void step_leans(cs_memory *memory, const cs_setup *setup, const cs_step *step) {

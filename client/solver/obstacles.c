@@ -1,5 +1,7 @@
 #include "client/solver/obstacles.h"
 
+#define POLE_WIDTH 0.25 /* metres */
+
 /* The part of a path, as shares of it, that is inside something. Empty if enter > leave. */
 typedef struct interval {
     double enter, leave;
@@ -76,6 +78,28 @@ double cs_sweep_walls(const cs_scene *scene, cs_vec from, cs_vec to, double radi
 double cs_sweep(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius) {
     return cs_min(cs_sweep_walls(obstacles->scene, from, to, radius),
                   cs_sweep_players(obstacles, from, to, radius));
+}
+
+/* It is a pole if rays get by on both sides of it, and the rest of the way is clear from the far
+ * end back to it. */
+double cs_sweep_past_poles(const cs_scene *scene, cs_vec from, cs_vec to, double radius,
+                           bool *passed) {
+    double share = cs_sweep_walls(scene, from, to, radius);
+    cs_vec path = cs_sub(to, from);
+    double length = cs_length(path), level = cs_level_length(path);
+    double before = share * length, beyond = before + 2 * radius + POLE_WIDTH;
+    bool pole = share < 1 && before >= POLE_WIDTH && beyond <= length && level >= length / 2;
+    if (pole) {
+        cs_vec past = cs_along(from, path, beyond / length);
+        cs_vec aside = cs_scale((cs_vec){path.z, 0, -path.x},
+                                (radius + POLE_WIDTH) / level * beyond / (before + radius));
+        pole = cs_sweep_walls(scene, from, cs_add(past, aside), 0) >= 1 &&
+               cs_sweep_walls(scene, from, cs_sub(past, aside), 0) >= 1 &&
+               cs_sweep_walls(scene, to, past, radius) >= 1;
+    }
+    if (passed)
+        *passed = pole;
+    return pole ? 1 : share;
 }
 
 /* The ray starts 1 cm out, so that the floor does not hide a bone that lies on it. */

@@ -20,6 +20,11 @@ double cs_sweep_walls(const cs_scene *scene, cs_vec from, cs_vec to, double radi
 double cs_sweep_players(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius);
 double cs_sweep(const cs_obstacles *obstacles, cs_vec from, cs_vec to, double radius);
 
+/* As cs_sweep_walls, but it looks past a pole, or anything as thin, that is clear of both ends.
+ * `passed`, if not NULL, says whether it did. */
+double cs_sweep_past_poles(const cs_scene *scene, cs_vec from, cs_vec to, double radius,
+                           bool *passed);
+
 /* Whether no wall lies between a bone and a point; and no player either. */
 bool cs_no_wall_between(const cs_scene *scene, cs_vec bone, cs_vec point);
 bool cs_in_sight(const cs_obstacles *obstacles, cs_vec bone, cs_vec point);

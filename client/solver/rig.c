@@ -18,8 +18,8 @@ static cs_area area_of(const cs_numbers *n, double aspect) {
 static void framed_spheres(const cs_memory *memory, const cs_setup *setup, cs_spheres *spheres) {
     const cs_coverage *coverage = &memory->placement.coverage;
     double shares[CS_MEMBERS_MAX];
-    if (coverage->started)
-        cs_coverage_shares(coverage, memory->subject.count, shares);
+    for (uint32_t i = 0; i < memory->subject.count; i++)
+        shares[i] = coverage->members[i].share.value;
     cs_subject_spheres(&memory->subject, setup->rig, setup->numbers,
                        coverage->started ? shares : NULL, spheres);
 }
@@ -46,8 +46,13 @@ static void move_to_fit_group(const cs_memory *memory, const cs_setup *setup, do
     cs_area area = area_of(setup->numbers, aspect);
     cs_fit_move(view, &shapes, &area);
     view->pivot = cs_add(centre, cs_rotate(roll, cs_sub(view->pivot, centre)));
-    if (memory->placement.coverage.started)
-        cs_coverage_centre(view, &spheres);
+}
+
+/* A steered group's camera swings round its lead, which therefore stays in the picture. */
+static void hang_from_lead(const cs_subject *subject, const cs_setup *setup, cs_view *view) {
+    cs_vec position = cs_view_position(view);
+    view->pivot = cs_tracker_point(cs_subject_lead(subject), setup->numbers);
+    cs_reach(view, position);
 }
 
 void cs_rig_wanted(const cs_memory *memory, const cs_setup *setup, double aspect, cs_view *view) {
@@ -58,6 +63,8 @@ void cs_rig_wanted(const cs_memory *memory, const cs_setup *setup, double aspect
         move_to_fit_group(memory, setup, aspect, view);
     else
         view->distance = half_height_framed(memory, setup) / cs_lens_of(view->fov);
+    if (memory->placement.coverage.started)
+        hang_from_lead(&memory->subject, setup, view);
 }
 
 cs_lean cs_lean_for(const cs_placement *placement, double aspect) {
