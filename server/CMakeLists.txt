@@ -45,7 +45,7 @@ endif()
 
 if(CAMSYNC_NATS AND NATS_FOUND)
   target_sources(cs_server PRIVATE nats/edge.c nats/fetch.c nats/library.c nats/link.c nats/nats.c nats/origin.c nats/pool.c
-                                   nats/restore.c nats/url.c)
+                                   nats/lookup.c nats/publication.c nats/restore.c nats/url.c)
   target_include_directories(cs_server SYSTEM PRIVATE ${NATS_INCLUDE_DIRS})
   # It too is loaded when asked for, by its soname, which has the major and minor version.
   string(REGEX MATCH "^[0-9]+\\.[0-9]+" nats_version ${NATS_VERSION})

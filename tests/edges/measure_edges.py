@@ -6,6 +6,7 @@ import os
 import resource
 import selectors
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import ExitStack
@@ -15,16 +16,16 @@ from audience import Site, wait_until_level
 from cues import cue, write_lines
 from programs import BUILD
 from running import running
-from web import metrics
+from web import metrics, post
 
 RATE, SECONDS, EDGES, CROWD = 30, 10, 3, 500
 CHANGES = RATE * SECONDS
 
 
 class Config(ctypes.Structure):
-    """camsync_config, of which only the server is given."""
+    """camsync_config, of which only the server and the room are given."""
     _fields_ = [("size", ctypes.c_uint32), ("flags", ctypes.c_uint32), ("server", ctypes.c_char_p),
-                ("rest", ctypes.c_uint64 * 8)]
+                ("room", ctypes.c_char_p), ("rest", ctypes.c_uint64 * 7)]
 
 
 class Crowd:
@@ -34,8 +35,9 @@ class Crowd:
         self.library = ctypes.CDLL(BUILD / "lib/libcamsync.so")
         self.clients, self.updated = [], time.monotonic()
 
-    def add(self, daemon):
-        config = Config(size=ctypes.sizeof(Config), server=daemon.address.encode())
+    def add(self, daemon, room="default"):
+        config = Config(size=ctypes.sizeof(Config), server=daemon.address.encode(),
+                        room=room.encode())
         self.clients.append(ctypes.c_void_p())
         assert self.library.camsync_open(ctypes.byref(config), ctypes.byref(self.clients[-1])) == 0
 
@@ -104,9 +106,27 @@ def print_work(site, origin, edges, crowd, each, sheet):
           + f" | {private_megabytes(edges[0]):.1f} MB |")
 
 
-def main(folder):
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+def print_idle(folder):
+    """An edge's CPU with a viewer in each of many rooms, none of which changes."""
+    print("| rooms | an idle edge's CPU |\n|---|---|")
+    with Site(folder, "-js") as site:
+        origin, edge, crowd = site.origin(), site.edge(), Crowd()
+        for rooms in 100, 500, 1000:
+            for n in range(len(crowd.clients), rooms):
+                post(origin, {"camera": "main", "set": {}}, room=f"room {n}")
+                crowd.add(edge, f"room {n}")
+                if n % 10 == 0:
+                    crowd.frame()
+            for _ in range(3):
+                crowd.settle()
+            assert metrics(edge)["camsync_viewers"] == rooms
+            began, before = time.monotonic(), cpu_seconds(edge)
+            for _ in range(2):
+                crowd.settle()
+            print(f"| {rooms} | {(cpu_seconds(edge) - before) / (time.monotonic() - began):.1%} |")
+
+
+def measure_changes(folder):
     sheet = write_lines(folder / "drag", *(cue(n / RATE, yaw=n / 3, blend=1 / RATE, ease="linear")
                                            for n in range(CHANGES)))
     with Site(folder, "-js") as site:
@@ -126,5 +146,8 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    for measure in [print_idle] if sys.argv[1:] == ["idle"] else [measure_changes, print_idle]:
+        with tempfile.TemporaryDirectory() as temporary:
+            measure(Path(temporary))

@@ -1,4 +1,4 @@
-"""The HTTP API beside a game: its clock, instant replay, axes, deadlines and the rate of changes."""
+"""The HTTP API beside a game: its clock, instant replay, axes, deadlines and --max-rate."""
 
 import json
 import socket

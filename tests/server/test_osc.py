@@ -1,8 +1,5 @@
 """OSC from liblo's own oscsend, against a real daemon."""
 
-import socket
-import struct
-import subprocess
 from pathlib import Path
 
 import pytest

@@ -21,7 +21,8 @@ def desk(start_daemon):
 def cues(desk, rev):
     desk.room_at(rev)
     lines = json_lines(camsync("log", desk.daemon.data / "default.camlog").stdout)
-    return [{key: value for key, value in line.items() if key not in ("rev", "by")} for line in lines]
+    return [{key: value for key, value in line.items() if key not in ("rev", "by")}
+            for line in lines]
 
 
 def wait_for_warning(desk, text):
@@ -156,7 +157,8 @@ class Surface:
             assert time.monotonic() < deadline, self.heard
             address, _, rest = self.link.recv(2048).partition(b",")
             self.heard[address.rstrip(b"\0").decode()] = (
-                struct.unpack(">i", rest[3:])[0] if rest[:1] == b"i" else rest[3:].rstrip(b"\0").decode())
+                struct.unpack(">i", rest[3:])[0] if rest[:1] == b"i"
+                else rest[3:].rstrip(b"\0").decode())
 
 
 @pytest.fixture
