@@ -4,9 +4,9 @@
 
 #include "server/nats/chunk.h"
 #include "server/nats/library.h"
-#include "server/nats/nats.h"
 #include "server/nats/pool.h"
 #include "server/nats/url.h"
+#include "server/store.h"
 
 #include <stdatomic.h>
 
@@ -15,6 +15,8 @@ enum {
     CS_PENDING_MESSAGES = 1 << 19, /* that libnats may hold for a subscription */
     CS_PENDING_BYTES = 64 << 20    /* above the 32 MiB that the server's flow control allows */
 };
+
+typedef struct cs_nats cs_nats;
 
 /* An origin or an edge. All of these are called on the loop. */
 typedef struct cs_nats_role {
