@@ -8,9 +8,9 @@ import pytest
 import pinned
 import programs
 from building import run
-from cues import read_until, running
+from cues import cue, read_until, running, write_lines
 from keys import make_key, make_token
-from programs import BUILD, camsync, json_lines
+from programs import BUILD, camsync, json_lines, wait_for
 from released import build_release1, compile_game
 
 
@@ -60,7 +60,7 @@ def direct_a_show(daemon, *flags):
 
     order("replay", pinned.SHOW, "--speed", "max")
     order("set", "still", "anchor=1,2,3", "distance=4", "pitch=0", "fov=33")
-    order("set", "spare", "fov=20")
+    order("copy", "still", "spare")
     order("set", "spare", "target=Ada", "--blend", 0.1)
     order("remove", "lost")
     order("take", "spare", "--in", 600)
@@ -111,3 +111,37 @@ def test_a_log_that_release_1_wrote_opens_whole(start_daemon, using):
     daemon.run("mark", "later")
     assert len(json_lines(camsync("log", log).stdout)) == then["rev"] + 1
     assert "warning" not in daemon.diagnostics()
+
+
+def test_an_old_viewer_passes_over_all_that_is_new(tmp_path, daemon, using):
+    """One is there as each new record arrives, and another joins later, from a snapshot."""
+    (tmp_path / "floor.obj").write_text("v 0 0 0\nv 9 0 0\nv 0 0 9\nf 1 2 3\n")
+    track = pinned.write_track(tmp_path)
+    sheet = write_lines(
+        tmp_path / "new.jsonl",
+        cue(0, "new", mode="toward", look_at=2, group=[1, 2], weights=[2, 1], avoid_style="steer"),
+        cue(0, "eye", mode="eye", target=1),
+        cue(0, keep_in=0.5, aperture=2.8, yaw=90, blend=0.1),
+        {"t": 0, "mark": "frag", "players": [1, 2]})
+    daemon.run("set", "main", "anchor=1,2,3", "distance=4", "pitch=0")
+    daemon.run("take", "main")
+    server = "--server", daemon.address
+    with contextlib.ExitStack() as stack:
+        with using("release 1"):
+            early = stack.enter_context(running("follow", "--fps", 10, "--for", 100, *server))
+        read_until(early, lambda pose: pose["camera"] == "main")
+        daemon.run("level", tmp_path / "floor.obj")
+        stack.enter_context(running("feed", "--track", track, "--loop", *server))
+        wait_for(lambda: "game_time" in daemon.get(), "the clock to be tied")
+        daemon.run("replay", sheet, "--speed", "max")
+        daemon.run("key", "move", "--camera", "main")
+        daemon.run("rewind", "--from", -0.1, "--speed", 0)
+        daemon.run("set", "main", "fov=33")
+        with using("release 1"):
+            late = json_lines(daemon.run("follow", "--for", 0.5).stdout)[-1]
+        assert (late["position"], late["fov"]) == ([-3, 2, 3], 33)
+        daemon.run("live")
+        daemon.run("set", "main", "fov=44")
+        assert read_until(early, lambda pose: pose["fov"] == 44)[-1]["position"] == [-3, 2, 3]
+        early.terminate()
+        assert early.stderr.read() == ""
