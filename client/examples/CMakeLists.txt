@@ -17,6 +17,7 @@ foreach(file ${files})
 endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_subdirectory(openarena)
   add_subdirectory(../bindings/godot godot-shim)
   foreach(file project.godot main.tscn main.gd)
     configure_file(godot/${file} ${PROJECT_BINARY_DIR}/godot/${file} COPYONLY)

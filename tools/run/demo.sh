@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# demo [CLIP.bvh]...    run a show on a real daemon, measure it and draw it; --console keeps one running
+# demo [CLIP.bvh]...    run a show on a real daemon, and draw it; --console keeps one running; --game runs OpenArena
+
+[[ ${1-} != --game ]] || exec "$ROOT/client/examples/openarena/demo.sh" "${@:2}"
 
 # The build is heard only if it fails.
 quietly() {

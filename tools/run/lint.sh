@@ -22,6 +22,7 @@ check_c "${sources[@]}"
 git ls-files run .ci/run '*.sh' | xargs shellcheck -x
 git ls-files '*.py' | xargs "$PYTHON" -m flake8
 "$PYTHON" -m mypy --strict tools
+"$PYTHON" -m mypy --strict client/examples/openarena
 "$PYTHON" tools/generate.py --check
 for extra in tools/lint/*.sh; do
     # shellcheck disable=SC1090
