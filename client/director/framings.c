@@ -7,14 +7,39 @@ typedef struct setting {
     const char *value;
 } setting;
 
-static const setting following[] = {{CAMSYNC_MODE, "chase"},  {CAMSYNC_YAW, "180"},
-                                    {CAMSYNC_PITCH, "15"},    {CAMSYNC_DISTANCE, "3.5"},
-                                    {CAMSYNC_AVOID, "0.2"},   {CAMSYNC_AVOID_STYLE, "steer"},
-                                    {CAMSYNC_KEEP_IN, "0.7"}, {0}};
+static const setting following[] = {{CAMSYNC_BONE, "head"},
+                                    {CAMSYNC_MODE, "body"},
+                                    {CAMSYNC_YAW, "180"},
+                                    {CAMSYNC_PITCH, "12"},
+                                    {CAMSYNC_DISTANCE, "3.3"},
+                                    {CAMSYNC_HEIGHT, "0.15"},
+                                    {CAMSYNC_FOV, "70"},
+                                    {CAMSYNC_POSITION_SMOOTHING, "0.08"},
+                                    {CAMSYNC_ROTATION_SMOOTHING, "0.45"},
+                                    {CAMSYNC_DEADZONE, "0"},
+                                    {CAMSYNC_MAX_LAG, "0.5"},
+                                    {CAMSYNC_MAX_TURN, "150"},
+                                    {CAMSYNC_KEEP_IN, "0.95"},
+                                    {CAMSYNC_AVOID, "0.15"},
+                                    {CAMSYNC_AVOID_STYLE, "steer"},
+                                    {CAMSYNC_MIN_DISTANCE, "1.5"},
+                                    {0}};
 
-static const setting pairing[] = {{CAMSYNC_MODE, "world"},        {CAMSYNC_FIT, "move"},
-                                  {CAMSYNC_PITCH, "25"},          {CAMSYNC_AVOID, "0.2"},
-                                  {CAMSYNC_AVOID_STYLE, "steer"}, {0}};
+static const setting pairing[] = {{CAMSYNC_BONE, "head"},
+                                  {CAMSYNC_FIT, "move"},
+                                  {CAMSYNC_PITCH, "15"},
+                                  {CAMSYNC_PADDING, "1.4"},
+                                  {CAMSYNC_FRAME, "0.85"},
+                                  {CAMSYNC_FOV, "60"},
+                                  {CAMSYNC_FOV_MAX, "100"},
+                                  {CAMSYNC_POSITION_SMOOTHING, "0.15"},
+                                  {CAMSYNC_DEADZONE, "0"},
+                                  {CAMSYNC_MAX_LAG, "0.5"},
+                                  {CAMSYNC_KEEP_IN, "0.95"},
+                                  {CAMSYNC_AVOID, "0.2"},
+                                  {CAMSYNC_AVOID_STYLE, "steer"},
+                                  {CAMSYNC_MIN_DISTANCE, "1.5"},
+                                  {0}};
 
 /* These two are laid over `following`. */
 static const setting ball[] = {{CAMSYNC_MODE, "world"},

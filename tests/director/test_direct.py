@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import frags
-from programs import BUILD, ENV, camsync, json_lines, wait_for
+from programs import BUILD, ENV, ROOT, camsync, json_lines, wait_for
 
 MAPS = ["oa_dm3", "oa_dm4", "wrackdm17"]
 
@@ -72,6 +72,21 @@ def test_it_knows_nothing_beyond_its_look_ahead(match):
 def test_a_longer_least_shot_is_kept_even_at_the_cost_of_a_frag(match):
     set_events(match, *((time, [time % 4 + 1]) for time in range(4, 28)))
     assert frags.measure(match, "--look-ahead", 3, "--min-shot", 5)["shortest"] >= 5
+
+
+@pytest.mark.parametrize("shot, key", [("match-follow", "target"), ("match-group", "group")])
+def test_its_cameras_have_the_cookbook_s_settings(tmp_path, shot, key):
+    track = write(tmp_path / "t.jsonl", [
+        {"t": time, "player": player, "head": [0, 1.6, 4 * player], "facing": 180 * (player - 1)}
+        for time in (0, 1) for player in ((1, 2) if key == "group" else (1,))])
+    made = next(cue["set"] for cue in json_lines(camsync("direct", "--track", track).stdout)
+                if "set" in cue)
+    lines = (ROOT / f"docs/shots/{shot}.jsonl").read_text().splitlines()
+    wanted = next(json.loads(line)["set"] for line in lines if '"set"' in line)
+    varied = {key, "yaw"}
+    assert made[key]
+    assert {name: made.get(name) for name in wanted.keys() - varied} == {
+        name: wanted[name] for name in wanted.keys() - varied}
 
 
 def test_with_the_room_s_cameras_it_only_takes_and_goes_where_the_frag_is(match):
