@@ -94,9 +94,10 @@ static bool next_silent_player(cs_feed_reader *reader, cs_feed_sample *sample) {
         reader->players[i] = reader->players[--reader->count];
         if (player.gone)
             continue;
-        *sample = (cs_feed_sample){.id = player.id,
-                                   .time_us = cs_later(reader->game_us, player.time_us + 1),
-                                   .flags = CS_FEED_GONE};
+        *sample = (cs_feed_sample){
+            .id = player.id,
+            .time_us = cs_earlier(cs_later(reader->game_us, player.time_us + 1), CS_TIME_MAX),
+            .flags = CS_FEED_GONE};
         return true;
     }
     reader->expire_us = reader->room_us + SILENCE_US / 10;

@@ -2,7 +2,7 @@ if(NOT CAMSYNC_PROGRAMS)
   return()
 endif()
 
-add_library(fuzz_targets STATIC targets.c world.c to_daemon.c to_client.c stored.c typed.c levels.c)
+add_library(fuzz_targets STATIC targets.c world.c to_daemon.c to_client.c stored.c feed.c typed.c levels.c)
 target_link_libraries(fuzz_targets PUBLIC cs_hub cs_formats cs_level_load PkgConfig::CMOCKA)
 
 camsync_tests(fuzz_targets)

@@ -17,8 +17,8 @@ typedef struct fuzz_target {
 
 /* Ends with NULL. */
 extern const fuzz_target *const fuzz_targets[];
-extern const fuzz_target fuzz_to_daemon, fuzz_to_client, fuzz_snapshot, fuzz_log, fuzz_token,
-    fuzz_cues, fuzz_track, fuzz_bvh, fuzz_obj, fuzz_gltf;
+extern const fuzz_target fuzz_to_daemon, fuzz_to_client, fuzz_snapshot, fuzz_log, fuzz_feed,
+    fuzz_feed_file, fuzz_mesh, fuzz_token, fuzz_cues, fuzz_track, fuzz_bvh, fuzz_obj, fuzz_gltf;
 
 #define promise(condition)                                                                         \
     ((condition)                                                                                   \
@@ -37,6 +37,8 @@ typedef struct fuzz_world {
     uint8_t noise;
     cs_buffer files[8]; /* the room's log is the last one made */
     size_t file_count;
+    cs_buffer feeds[8], level; /* a feed for each log; the last level uploaded */
+    char level_hash[CS_NAME_SIZE];
 } fuzz_world;
 
 #define FUZZ_ROOM "test"

@@ -1,5 +1,7 @@
 /* Messages from four clients to the hub. In `how`: bit 0 is the lane, bits 1 and 2 the client, bit
  * 3 hangs up afterwards, and the rest lets time pass. */
+#include "proto/feed.h"
+#include "proto/seal.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/script.h"
 
@@ -81,11 +83,33 @@ static void add_request(cs_buffer *out, uint64_t *seq, const cs_record *request)
     cs_buffer_free(&body);
 }
 
+static void add_feed_and_level(cs_buffer *out) {
+    cs_buffer bytes = {0};
+    cs_feed_codec codec;
+    cs_message get = {.type = CS_LEVEL_GET};
+    cs_feed_write_head(&codec, &bytes, 0, 5);
+    cs_feed_write_sample(&codec, &bytes, &(cs_feed_sample){.id = 1, .bone_mask = 1}, 0);
+    fuzz_script_add(out, 0x81, &(cs_message){.type = CS_FEED, .body = cs_written(&bytes)});
+    fuzz_script_add(out, 3, &(cs_message){.type = CS_FEED_ACK, .stream = 1, .time_us = 1});
+    fuzz_script_add(
+        out, 2,
+        &(cs_message){.type = CS_FEED_ASK, .flags = CS_BY_GAME_TIME, .game_us = 1, .length_us = 9});
+    cs_buffer_clear(&bytes);
+    fuzz_mesh.sample(&bytes);
+    cs_seal_hash(cs_written(&bytes), get.subject);
+    fuzz_script_add(
+        out, 0,
+        &(cs_message){.type = CS_LEVEL_PUT, .count = bytes.size, .body = cs_written(&bytes)});
+    fuzz_script_add(out, 2, &get);
+    cs_buffer_free(&bytes);
+}
+
 static void sample(cs_buffer *out) {
     script *show = script_open();
     uint64_t seed = 4, seq = 0;
-    add_join(out, 0, CS_WANT_PEERS, 0);
-    add_join(out, 1, CS_WANT_ROOMS, 100 * CS_MS);
+    add_join(out, 0, CS_WANT_PEERS | CS_WANT_PUBLISH | CS_TAKES_PARTS, 0);
+    add_join(out, 1, CS_WANT_ROOMS | CS_WANT_FEED, 100 * CS_MS);
+    add_feed_and_level(out);
     draft(show, CS_SET, "a", "yaw=5")->flags = CS_HOLDING;
     add_request(out, &seq, &show->next);
     for (int i = 0; i < 8; i++) {

@@ -51,6 +51,34 @@ static void close_file(void *file) {
     promise(file);
 }
 
+static int open_feed(void *context, const char *room, bool make, void **file, cs_error *error) {
+    fuzz_world *world = context;
+    (void)error;
+    promise(world->file_count && strcmp(room, FUZZ_ROOM) == 0);
+    *file = &world->feeds[world->file_count - 1];
+    return make || file_size(*file);
+}
+
+static int open_level(void *context, const char *hash, void **file, cs_error *error) {
+    fuzz_world *world = context;
+    (void)error;
+    *file = &world->level;
+    return strcmp(hash, world->level_hash) == 0;
+}
+
+static int draft_level(void *context, void **file, cs_error *error) {
+    fuzz_world *world = context;
+    world->level_hash[0] = '\0';
+    return truncate_file(*file = &world->level, 0, error);
+}
+
+static int keep_level(void *file, const char *hash, cs_error *error) {
+    fuzz_world *world = (fuzz_world *)((char *)file - offsetof(fuzz_world, level));
+    (void)error;
+    cs_name_copy(world->level_hash, hash);
+    return CS_OK;
+}
+
 static int64_t now_us(void *context) {
     return ((fuzz_world *)context)->now_us;
 }
@@ -75,18 +103,26 @@ int fuzz_world_open(fuzz_world *world, cs_bytes log) {
                                                           .size = file_size,
                                                           .append = append,
                                                           .truncate = truncate_file,
-                                                          .close = close_file},
+                                                          .close = close_file,
+                                                          .open_feed = open_feed,
+                                                          .open_level = open_level,
+                                                          .draft_level = draft_level,
+                                                          .keep_level = keep_level},
                                                 .limits = {.viewers = 3, .rooms = 3, .rate = 100},
                                                 .context = world,
                                                 .now_us = now_us,
                                                 .unix_us = now_us,
                                                 .random = noise,
-                                                .report = report});
+                                                .report = report,
+                                                .feed_bytes = 1 << 20});
     return world->hub && !world->files[0].failed ? CS_OK : CS_E_MEMORY;
 }
 
 void fuzz_world_close(fuzz_world *world) {
     cs_hub_destroy(world->hub);
-    for (size_t i = 0; i < sizeof world->files / sizeof *world->files; i++)
+    for (size_t i = 0; i < sizeof world->files / sizeof *world->files; i++) {
         cs_buffer_free(&world->files[i]);
+        cs_buffer_free(&world->feeds[i]);
+    }
+    cs_buffer_free(&world->level);
 }

@@ -42,3 +42,7 @@ target_link_libraries(game_platform_probe PRIVATE camsync_static)
 # tests/install builds this one against the SDK.
 add_executable(game_sdk EXCLUDE_FROM_ALL sdk_game.c)
 target_link_libraries(game_sdk PRIVATE camsync_static)
+
+add_executable(net_rebinder rebinder.c)
+set_target_properties(net_rebinder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(net_rebinder PRIVATE camsync_static)
