@@ -74,7 +74,7 @@ def test_the_feed_is_kept_beside_the_log_and_goes_with_it_on_a_reset(daemon, tra
     kept = list(read_feed(daemon.data / feed))
     assert len(kept) >= 8
     for player, time, place, facing in kept:
-        assert (player, place, facing) == (7, [round(time / 500), 1600, -3000], 90)
+        assert (player, place, facing) == (7, [min(round(time / 500), 1000), 1600, -3000], 90)
 
 
 def test_a_torn_feed_is_cut_back_when_the_daemon_starts(daemon, track):
