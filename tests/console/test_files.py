@@ -61,7 +61,7 @@ def test_a_clip_loads_with_the_command_lines_warnings_and_says_if_nobody_follows
     warnings = camsync("solve", daemon.data / "default.camlog", "--to", 0, *view).stderr
     page.give_file(clip)
     wait_notice(page, "short.bvh is loaded as Player 1, whom no camera follows")
-    causes = [line.split("short.bvh")[1] for line in warnings.splitlines() if "warning" in line]
+    causes = [line.split("short.bvh")[1] for line in warnings.splitlines() if ".bvh" in line]
     assert len(causes) == 3 and all(cause in page.notices()[-1] for cause in causes)
 
 

@@ -128,3 +128,19 @@ def test_the_camera_on_air_is_refused_removal_before_anything_is_asked(page, dae
     page.press(Keys.DELETE)
     page.wait_text("#notices p", "“main” is on air: cut to another camera first")
     assert page.texts("#question") == []
+
+
+def test_a_look_at_the_past_gives_no_key_away(page, daemon):
+    daemon.run("set", "gone")
+    post(daemon, {"mark": "then"})
+    names = list("abcdefghij")
+    for cue in [*({"camera": name, "set": {}} for name in names),
+                {"take": "a"}, {"remove": "gone"}]:
+        post(daemon, cue)
+    page.open(daemon)
+    page.tab("moments")
+    page.click("#marks button")
+    page.wait_text(".tile :is(kbd, .name)", "gone")
+    page.press("l")
+    page.wait_text(".tile .name", *names)
+    page.wait_text(".tile kbd", *"1234567890")

@@ -28,7 +28,7 @@ def ada_at(seconds):
 def match(daemon, tmp_path):
     """A daemon that a game feeds. Grace stands behind the wall, as seen from +X."""
     lines = [{"t": 0, "player": 2, "head": [-3, 1.6, 6], "root": [-3, 0, 6]}]
-    for step in range(3000):
+    for step in range(6000):
         x, y, z = ada_at(step / 20)
         lines.append({"t": step / 20, "player": 1, "head": [x, y, z], "root": [x, 0, z],
                       "facing": 180})
@@ -113,9 +113,14 @@ def test_an_instant_replay_is_previewed_here_sent_to_every_screen_and_ended(page
     moment = pick_a_past_mark(page, match)
     page.enter("#moment-before", "2")
     page.enter("#moment-seconds", "1")
+    page.run("""window.previewed = [];
+                setInterval(() => show.playback.previewed === undefined || previewed.push(
+                    show.cast.players.find(({id}) => id === 1n)?.bones.head[2] / -0.5), 10)""")
     page.click("#moment-preview")
-    until(lambda: moment - 2.02 < (shown_seconds(page) or 0) < moment - 1, "the preview")
-    until(lambda: shown_seconds(page) == pytest.approx(moment, abs=0.02), "its end")
+    until(lambda: page.run("return previewed.length && show.playback.paused"), "the preview")
+    previewed = [seconds for seconds in page.run("return previewed") if seconds]
+    assert moment - 2.02 < min(previewed) < max(previewed) < moment - 0.98
+    until(lambda: shown_seconds(page) == pytest.approx(moment, abs=0.02), "the return")
     assert "rewind" not in match.get()
     page.enter("#moment-seconds", "60")
     page.enter("#moment-speed", "0,1")

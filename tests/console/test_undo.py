@@ -93,3 +93,18 @@ def test_a_camera_or_the_whole_room_is_restored_from_a_moment(page, daemon):
     page.click("#undo")
     wait_notice(page, "Undid the restoring of the room")
     assert state() == partly
+
+
+def test_quick_undos_wait_for_each_other_and_pass_over_what_the_role_cannot_undo(page, keyed):
+    token = keyed.token("operator")
+    post(keyed, {"camera": "main", "set": {}}, token=token)
+    page.open(keyed, token=token)
+    page.wait_text("#inspected", "main")
+    outcomes = page.run("""
+        await show.edits.apply('Ada', {roster: new Map([[1n, 'Ada']])});
+        await show.edits.apply('side', {cameras: new Map([['side', {fov: 30}]])});
+        show.edits.apply('Grace', {roster: new Map([[1n, 'Grace']])});
+        const undos = await Promise.allSettled([1, 2, 3].map(() => show.edits.undo()));
+        return undos.map(({value, reason}) => value ?? reason.message)""")
+    assert outcomes == ["Grace", "that takes a director's token", "Ada"]
+    assert not keyed.get("--token", token)["roster"]

@@ -50,7 +50,8 @@ export class Moments {
   private async playHere(): Promise<void> {
     const { show, moment, lead } = this;
     await show.pauseAt(moment - lead);
-    if (this.settings.speed) show.playback.preview(moment, this.settings.seconds, this.settings.speed);
+    await show.cast.prepare(show.shown);
+    if (this.settings.speed && show.inPast) show.playback.preview(moment, this.settings.seconds, this.settings.speed);
   }
 
   private async sendReplay(): Promise<void> {

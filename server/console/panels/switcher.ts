@@ -59,7 +59,7 @@ export class Switcher {
     // A monitor that would move the program never calls itself the preview.
     const onAir = this.preview.element.classList.toggle('air', Boolean(selected?.onAir));
     write(part('#preview .lamp'), onAir ? 'On air' : 'Preview');
-    write(part('#preview .detail'), onAir ? 'A drag moves the program' : 'Drag to orbit');
+    write(part('#preview .detail'), onAir ? 'A drag moves the program' : 'Drag to turn it');
     for (const take of this.takes)
       block(take, this.show.obstacle('director') || (selected ? '' : 'there is no camera'));
     this.seconds.show(String(preferences.blend.seconds));

@@ -20,6 +20,7 @@ interface Step {
 export class Edits {
   private done: Step[] = [];
   private undone: Step[] = [];
+  private readonly unanswered = new Set<Promise<void>>();
 
   constructor(
     private readonly client: Client,
@@ -80,6 +81,11 @@ export class Edits {
   }
 
   private async reverse(from: 'done' | 'undone', to: 'done' | 'undone', verb: string): Promise<string> {
+    const askedAt = performance.now();
+    // Whether a step still stands cannot be told until the edits before it show.
+    while (this.unanswered.size) await Promise.allSettled(this.unanswered);
+    if (performance.now() - askedAt > 1000 * DEADLINE_SECONDS)
+      throw new CamsyncError(`dropped the ${verb}: the daemon was too slow`);
     this.demand('operator');
     const step = this[from].pop();
     if (!step) throw new CamsyncError(`there is nothing to ${verb}`);
@@ -89,7 +95,8 @@ export class Edits {
     try {
       await this.send(step.what, step.reverse, to);
     } catch (error) {
-      this[from].push(step);
+      // A step that this role can never take back would block all those before it.
+      if (!(error instanceof CamsyncError && error.code === 'forbidden')) this[from].push(step);
       throw error;
     }
     return step.what;
@@ -110,9 +117,13 @@ export class Edits {
     const step = { what, reverse, result: { ...patch, cameras } };
     this.keep(list, step);
     this.onSent(patch);
-    return stored.catch((error: unknown) => {
-      this[list] = this[list].filter((each) => each !== step);
-      throw error;
-    });
+    const answered = stored
+      .catch((error: unknown) => {
+        this[list] = this[list].filter((each) => each !== step);
+        throw error;
+      })
+      .finally(() => this.unanswered.delete(answered));
+    this.unanswered.add(answered);
+    return answered;
   }
 }

@@ -62,9 +62,9 @@ export class History {
 
   /** Brings the copy of the log up to `status`. */
   async catchUp(status: Status): Promise<void> {
-    if (status.rev <= this.rev) return;
-    this.fetching ??= this.fetch(status).finally(() => (this.fetching = undefined));
-    await this.fetching;
+    // A fetch that is already under way may be for an earlier revision.
+    while (status.rev > this.rev)
+      await (this.fetching ??= this.fetch(status).finally(() => (this.fetching = undefined)));
   }
 
   /** A client that plays the copy of the log as it is now. */

@@ -7,7 +7,7 @@ export const KEY_COUNT = 10;
 
 /** The digit that cuts to the camera in that place, or ''. */
 export function keyAt(place: number): string {
-  return place < KEY_COUNT ? String((place + 1) % KEY_COUNT) : '';
+  return place >= 0 && place < KEY_COUNT ? String((place + 1) % KEY_COUNT) : '';
 }
 
 export class CameraOrder {
@@ -30,10 +30,15 @@ export class CameraOrder {
     return this.names[place] || undefined;
   }
 
-  /** Finds a place for each new camera, and gives them all in order. */
-  arrange<Camera extends { name: string }>(cameras: Camera[]): Camera[] {
+  /** Finds a place for each new one among the live room's cameras. */
+  admit(cameras: { name: string }[]): void {
     for (const { name } of cameras) if (!this.names.includes(name)) this.put(name, this.freePlace(cameras));
-    return cameras.sort((a, b) => this.placeOf(a.name) - this.placeOf(b.name));
+  }
+
+  /** Those with no place, which only the past has, come last. */
+  sorted<Camera extends { name: string }>(cameras: Camera[]): Camera[] {
+    const rank = ({ name }: Camera): number => (this.names.includes(name) ? this.placeOf(name) : this.names.length);
+    return cameras.sort((a, b) => rank(a) - rank(b));
   }
 
   private freePlace(cameras: { name: string }[]): number {

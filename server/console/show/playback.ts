@@ -5,6 +5,9 @@ import { attempt } from '../page/notices';
 import type { Cast } from '../scene/cast';
 import type { History } from './history';
 
+/** A preview is stepped this far past its end, so that rounding cannot leave it short. */
+const OVERSHOOT_SECONDS = 0.001;
+
 export class Playback {
   /** Set while the page shows the past. */
   client: Client | undefined;
@@ -67,7 +70,8 @@ export class Playback {
       this.cast.seek(this.client, this.trial.moment);
       [this.paused, this.trial] = [true, undefined];
     }
-    const step = this.paused ? 0 : Math.max(0, Math.min(seconds * (this.trial?.speed ?? 1), live.playTime - time));
+    const end = Math.min(live.playTime, (this.trial?.until ?? Infinity) + OVERSHOOT_SECONDS);
+    const step = this.paused ? 0 : Math.max(0, Math.min(seconds * (this.trial?.speed ?? 1), end - time));
     return this.cast.advance(this.client, step, true);
   }
 

@@ -202,7 +202,9 @@ export class Show {
 
   private look(): void {
     this.time = this.shown.status().playTime;
-    this.cameras = this.order.arrange(this.shown.cameras());
+    const present = this.live.cameras();
+    this.order.admit(present);
+    this.cameras = this.order.sorted(this.playback.client?.cameras() ?? present);
     this.chosen ||= this.program?.name ?? '';
   }
 
@@ -251,7 +253,7 @@ export class Show {
 
   demand(role?: Role): void {
     const obstacle = this.obstacle(role);
-    if (obstacle) throw new CamsyncError(obstacle);
+    if (obstacle) throw new CamsyncError(obstacle, 'forbidden');
   }
 
   /** Throws unless `camera` may be changed. Setting one that has gone would make it again. */
