@@ -91,7 +91,7 @@ export class Ruler {
       const labelEnd = from + context.measureText(name).width + 10;
       const fits = labelEnd < this.x(marks[index + 1]?.time ?? Infinity);
       context.fillStyle = '#ffd84d';
-      context.fillRect(from, 2, 1.5, this.shotsBottom - 2);
+      context.fillRect(from, 2, 1.5, SCALE_BOTTOM + 1);
       if (!fits) return [{ from, to: from + 2 }];
       context.fillRect(from, 2, labelEnd - from, SCALE_BOTTOM - 3);
       context.fillStyle = '#14171d';
