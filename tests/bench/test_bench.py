@@ -44,5 +44,6 @@ def test_a_quick_run_measures_every_row_and_counts_every_delivery(tmp_path):
 
     if not (SHARED / "motion").is_dir():
         pytest.skip("the rows `error` and `rates` were not run: ../shared is absent")
+    assert values["30 against 144 fps, `chase`: largest gap"]["camsync"][0] <= 1
     # The runner covers 3 to 4 m/s, and streaming shows it 0.15 s late.
     assert 200 < values["Camera error, bones on time"]["stream"][0] < 700

@@ -50,8 +50,8 @@ def direct(daemon):
 
 def set_cameras(daemon):
     wait_for(lambda: len(daemon.get()["roster"]) == PLAYERS, "the bots to join", 60)
-    shot = {"mode": "chase", "yaw": 180, "distance": 3.5, "recenter": 1, "avoid": 0.2,
-            "avoid_style": "steer"}
+    cues = json_lines((ROOT / "docs/shots/match-follow.jsonl").read_text())
+    shot = next(cue["set"] for cue in cues if "set" in cue)
     for camera, bot in ("first", BOTS[0]), ("second", BOTS[3]):
         daemon.run("set", camera, *(f"{name}={str(value).lower()}" for name, value in shot.items()
                                     if name != "target"), f"target={bot}")
@@ -154,13 +154,18 @@ def from_the_feed(played):
 @pytest.mark.parametrize("name", ["near", "far", "demo", "console"])
 def test_every_frame_is_the_shot_that_the_feed_and_the_level_give(played, from_the_feed, name):
     """Each within 5 mm of that, so any two are within 1 cm of each other."""
-    gaps = []
+    gaps, exact = [], 0
     for frame in played.frames[name]:
         index, share = divmod(frame["t"] * 1000, 1)
         a, b = (pose["position"] for pose in from_the_feed[int(index):int(index) + 2])
         between = [x + (y - x) * share for x, y in zip(a, b)]
-        # Across a cut or a warp, the frame is on one side of it.
-        gaps.append(min(math.dist(frame["position"], place) for place in (a, between, b)))
+        gap = math.dist(frame["position"], between)
+        # A straight line between two poses misses a cut or a sharp turn, so solve that instant.
+        if gap * INCH > 0.001 and (exact := exact + 1) <= 40:
+            [pose, *_] = solve(played.log, "--feed", "--axes", "source", "--from", frame["t"],
+                               "--to", frame["t"] + 0.001)
+            gap = math.dist(frame["position"], pose["position"])
+        gaps.append(gap)
     check_gaps(f"{name} and the feed", gaps, limit=0.005)
 
 

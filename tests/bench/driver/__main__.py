@@ -19,7 +19,7 @@ from processes import BUILD, ROOT, Failure
 from results import Plan, Results
 
 ROWS = {"fanout": network.fan_out, "rooms": network.many_rooms, "bytes": network.traffic,
-        "busy": neighbours.busy_room, "error": camera.path_error,
+        "busy": neighbours.busy_room, "error": camera.path_error, "rates": frames.frame_rates,
         "solver": camera.solver, "dearest": frames.dearest, "log": logs.long_logs,
         "costs": network.costs}
 
