@@ -9,9 +9,12 @@ void cs_history_free(cs_history *history) {
     *history = (cs_history){0};
 }
 
-/* How many samples are before `time`. */
+/* How many samples are before `time`. It is nearly always all of them but a few. */
 static uint32_t count_before(const cs_history *history, double time) {
     uint32_t low = 0, high = history->count;
+    for (; high > 0 && high + 3 > history->count; high--)
+        if (cs_history_at(history, high - 1)->time < time)
+            return high;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
         if (cs_history_at(history, middle)->time < time)

@@ -36,7 +36,12 @@ void cs_aim_at(cs_view *view, cs_vec point) {
  * not roll, and is then brought nearer to the middle. */
 static void put_at(cs_view *view, cs_vec way, cs_vec seen) {
     double level = cs_level_length(way);
-    double x = cs_clamp(seen.x, -level, level), upright = sqrt(1 - x * x);
+    if (fabs(seen.x) > level) {
+        double aside = hypot(seen.x, seen.y) * level / fabs(seen.x);
+        seen = (cs_vec){copysign(level, seen.x), seen.y * level / fabs(seen.x),
+                        sqrt(1 - aside * aside)};
+    }
+    double x = seen.x, upright = sqrt(1 - x * x);
     double rise = asin(cs_clamp(way.y / upright, -1, 1)) * CS_RADIAN;
     view->tilt = rise - cs_atan2(seen.y, seen.z);
     if (level < NO_LENGTH)

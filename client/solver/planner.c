@@ -33,7 +33,7 @@ static const prices LONE = {1.2, 0.6, 0.2, 0.5, 1, 1}, GROUP = {0.15, 0.6, 0.2, 
 
 #define PRICE_OF_CHANGE 0.05
 #define PRICE_OF_PLAYER 1.0
-#define PRICE_OF_HIDDEN 1.5 /* all companions behind a wall */
+#define PRICE_OF_HIDDEN 2.5 /* all companions behind a wall */
 #define PRICE_OF_SPREAD 2.5 /* a companion 75 degrees from the lead, as the camera sees them */
 #define UNSEEN_SHARE 0.6    /* of that price, for one that has yet to come into sight */
 
@@ -174,8 +174,9 @@ static double cost_at(const search *s, int instant, bool present, cs_plan *plan)
     double reach = s->outlook->swings ? s->outlook->length + OPENING_SPEED * AHEAD[instant] : whole;
     if (share < 1 || !steering->companions.all_framed || size_of(plan->goal) > 0)
         cost += cost_of_spread(&steering->companions, from, cs_within(camera, from, reach));
-    return instant % 2 && cost < s->least ? cost + cost_of_hiding(s, from, camera, &plan->length)
-                                          : cost;
+    return instant == LAST && cost < s->least
+               ? cost + cost_of_hiding(s, from, camera, &plan->length)
+               : cost;
 }
 
 static void try_goal(search *s, cs_offset goal, bool present) {

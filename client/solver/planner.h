@@ -16,7 +16,7 @@ enum { CS_COMPANIONS_MAX = 3 };
 /* Metres from the subject that steering keeps if it can, whatever `min_distance` is. */
 #define CS_STEER_ROOM 1.2
 /* Radians a second: the natural frequency of the swing toward a chosen offset. */
-#define CS_SWING_RATE 9.0
+#define CS_SWING_RATE 10.0
 /* Degrees: steering takes the arm no nearer to the vertical. */
 #define CS_STEER_STEEPEST 89.5
 

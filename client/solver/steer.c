@@ -6,22 +6,24 @@
 #define SWING_METRES 10.0
 #define SLIDE_METRES 14.0
 #define SLIDE_IN_RATE 14.0
-#define SLIDE_OUT_RATE 5.0
+#define SLIDE_OUT_RATE 6.0
 #define ESCAPE_RATE 10.0   /* sliding out from nearer than CS_STEER_ROOM */
 #define PUSH_DEGREES 400.0 /* away from a wall that leaves less room than that */
 #define DETOUR_METRES 16.0
 #define FASTEST 26.0 /* against the subject, whatever the cause */
 #define LENS_RATE 14.0
 #define LENS_DEGREES 215.0 /* with the wanted arm's own turning */
+#define LENS_WAIT 50.0     /* degrees behind: from half of this on, the swing waits for the lens */
 #define LENS_SLACK 0.85    /* the share of the picture by which the lens may be behind */
 
 #define CUSHION                                                                                    \
     0.1         /* metres more than `avoid` from a wall at which the camera starts to give way */
 #define FAR 6.0 /* metres behind an obstacle: too far to hurry round it */
-#define PATIENCE 0.5 /* seconds that the subject may be hidden before a cut; twice that when far   \
-                      */
-#define STILL 1.0    /* seconds of keeping still after which the way to the best place is ignored */
-#define CROWDED 0.5  /* seconds for which a player in the way is sat out */
+#define PATIENCE                                                                                   \
+    0.5             /* seconds that the subject may be hidden before a cut; twice that when far    \
+                     */
+#define STILL 1.0   /* seconds of keeping still after which the way to the best place is ignored */
+#define CROWDED 0.5 /* seconds for which a player in the way is sat out */
 
 static cs_offset offset_of(const cs_steer *steer) {
     return (cs_offset){steer->azimuth.value, steer->elevation.value};
@@ -102,8 +104,10 @@ static void swing(cs_steer *steer, double dt) {
     cs_spring_step(&steer->azimuth, from.azimuth + cs_turn_between(from.azimuth, goal.azimuth),
                    CS_SWING_RATE, dt);
     cs_spring_step(&steer->elevation, goal.elevation, CS_SWING_RATE, dt);
+    double behind = hypot(steer->lens_azimuth.value, steer->lens_elevation.value);
+    double fastest = SWING_DEGREES * cs_clamp(2 - 2 * behind / LENS_WAIT, 0.2, 1);
     limit_step(&steer->azimuth, &steer->elevation, from,
-               cs_min(SWING_DEGREES, SWING_METRES / length * CS_RADIAN) * dt);
+               cs_min(fastest, SWING_METRES / length * CS_RADIAN) * dt);
     steer->azimuth.value = cs_wrap_degrees(steer->azimuth.value);
 }
 
