@@ -1,6 +1,8 @@
 /* Whether a request may become a room's next record. */
 #include "proto/room.h"
 
+#include "proto/crc.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,15 +24,72 @@ static bool made_in_time(const cs_room *room, const cs_record *request) {
         const cs_waiting *entry = &room->queue[i];
         if (entry->time_us > request->time_us)
             break;
-        cs_record_decode((cs_bytes){entry->data, entry->size}, &record, NULL);
-        if (record.kind == CS_SET && strcmp(record.name, request->name) == 0)
+        if (entry->kind == CS_SET &&
+            !cs_record_decode((cs_bytes){entry->data, entry->size}, &record, NULL) &&
+            strcmp(record.name, request->name) == 0)
             return true;
     }
     return false;
 }
 
+/* Whether the record adds a camera, a rail or a player that the room lacks now. */
+static bool adds(const cs_room *room, const cs_record *record) {
+    if (record->kind == CS_SET)
+        return !(record->flags & CS_IF_EXISTS) && !cs_room_camera(room, record->name);
+    if (record->kind == CS_POINTS)
+        return record->points.count && !cs_room_rail(room, record->name);
+    return record->name[0] && cs_room_roster_index(room, record->id) == room->roster_count;
+}
+
+/* Stands for what the record adds: a player's id, or the checksum and length of a name. */
+static uint64_t key_of(const cs_record *record) {
+    size_t size = strlen(record->name);
+    if (record->kind == CS_ROSTER)
+        return record->id;
+    return (uint64_t)size << 32 | cs_crc32c((cs_bytes){(const uint8_t *)record->name, size});
+}
+
+/* Whether scheduled records have claimed all the `spare` places for the request's kind. They were
+ * acknowledged, so each must find a place when its time comes. */
+static bool all_claimed(const cs_room *room, const cs_record *request, size_t spare) {
+    uint64_t claims[CS_SCHEDULED_MAX];
+    size_t count = 0;
+    cs_record record;
+    if (room->queue_end - room->queue_first < spare)
+        return false;
+    for (size_t i = room->queue_first; i < room->queue_end && count < CS_SCHEDULED_MAX; i++) {
+        const cs_waiting *entry = &room->queue[i];
+        if (entry->kind != request->kind ||
+            cs_record_decode((cs_bytes){entry->data, entry->size}, &record, NULL) ||
+            !adds(room, &record))
+            continue;
+        size_t seen = 0;
+        claims[count] = key_of(&record);
+        if (claims[count] == key_of(request))
+            return false;
+        while (claims[seen] != claims[count])
+            seen++;
+        count += seen == count;
+    }
+    return count >= spare;
+}
+
 static int full(const char *what, int limit, cs_error *error) {
     return cs_fail(error, CS_E_LIMIT, "the room has %d %s, which is the limit", limit, what);
+}
+
+/* `count` is how many the room has of what the request may add. */
+static int check_limit(const cs_room *room, const cs_record *request, const char *what,
+                       uint32_t count, int limit, cs_error *error) {
+    if (!adds(room, request))
+        return CS_OK;
+    if (count == (uint32_t)limit)
+        return full(what, limit, error);
+    if (all_claimed(room, request, (size_t)limit - count))
+        return cs_fail(error, CS_E_LIMIT,
+                       "with its scheduled changes, the room will have %d %s, which is the limit",
+                       limit, what);
+    return CS_OK;
 }
 
 static int check_set(const cs_room *room, const cs_record *request, cs_error *error) {
@@ -40,9 +99,7 @@ static int check_set(const cs_room *room, const cs_record *request, cs_error *er
     if (request->skipped)
         return cs_fail(error, CS_E_VERSION, "this version has no parameter number %" PRIu64,
                        request->skipped);
-    if (room->camera_count == CS_CAMERAS_MAX && !cs_room_camera(room, request->name))
-        return full("cameras", CS_CAMERAS_MAX, error);
-    return CS_OK;
+    return check_limit(room, request, "cameras", room->camera_count, CS_CAMERAS_MAX, error);
 }
 
 static int check_camera(const cs_room *room, const cs_record *request, cs_error *error) {
@@ -63,7 +120,7 @@ static int check_points(const cs_room *room, const cs_record *request, cs_error 
         return CS_OK;
     if (!request->points.count && request->time_us == request->commit_us)
         return cs_fail(error, CS_E_NOT_FOUND, "there is no rail \"%s\"", request->name);
-    return room->rail_count == CS_RAILS_MAX ? full("rails", CS_RAILS_MAX, error) : CS_OK;
+    return check_limit(room, request, "rails", room->rail_count, CS_RAILS_MAX, error);
 }
 
 static int check(const cs_room *room, const cs_record *request, cs_error *error) {
@@ -81,9 +138,8 @@ static int check(const cs_room *room, const cs_record *request, cs_error *error)
     case CS_POINTS:
         return check_points(room, request, error);
     case CS_ROSTER:
-        if (request->name[0] && cs_room_roster_index(room, request->id) == CS_ROSTER_MAX)
-            return full("players on its roster", CS_ROSTER_MAX, error);
-        return CS_OK;
+        return check_limit(room, request, "players on its roster", room->roster_count,
+                           CS_ROSTER_MAX, error);
     case CS_CANCEL:
         if (!cs_room_waiting(room, request->id))
             return cs_fail(error, CS_E_NOT_FOUND,

@@ -187,6 +187,28 @@ TEST(a_reset_a_cancel_or_a_break_cannot_be_scheduled) {
     script_close(show);
 }
 
+TEST(a_scheduled_change_that_would_find_the_room_full_is_refused_now) {
+    static const struct {
+        cs_kind kind;
+        int limit;
+    } cases[] = {{CS_SET, CS_CAMERAS_MAX}, {CS_POINTS, CS_RAILS_MAX}, {CS_ROSTER, CS_ROSTER_MAX}};
+    for (size_t i = 0; i < 3; i++) {
+        script *show = script_open();
+        /* Half are made now and the rest are scheduled; then one too many, and a claimed one. */
+        for (int step = 0, limit = cases[i].limit; step <= limit + 1; step++) {
+            char name[16];
+            int number = step > limit ? limit - 1 : step;
+            snprintf(name, sizeof name, "%d", number);
+            cs_record *request = draft(show, cases[i].kind, name, NULL);
+            require(!cs_record_set_points(request, (double[]){0, 0, 0, 1, 0, 0}, 2, false, NULL));
+            request->id = (uint64_t)number;
+            request->time_us = step < limit / 2 ? 0 : us(60);
+            assert_int_equal(try_commit(show, 1), step == limit ? CS_E_LIMIT : CS_OK);
+        }
+        script_close(show);
+    }
+}
+
 TEST(a_game_servers_role_ties_the_clock_and_only_a_director_rewinds) {
     script *show = script_open();
     const cs_room *room = &show->room;
@@ -229,6 +251,7 @@ int main(void) {
         cmocka_unit_test(a_joiner_gets_the_clock_the_rewind_the_marks_and_the_level),
         cmocka_unit_test(a_change_after_its_deadline_is_refused_and_a_deadline_is_not_stored),
         cmocka_unit_test(a_reset_a_cancel_or_a_break_cannot_be_scheduled),
+        cmocka_unit_test(a_scheduled_change_that_would_find_the_room_full_is_refused_now),
         cmocka_unit_test(a_game_servers_role_ties_the_clock_and_only_a_director_rewinds),
         cmocka_unit_test(a_blend_from_off_never_passes_through_a_tighter_limit),
     };
