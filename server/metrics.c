@@ -62,7 +62,7 @@ void cs_metrics_print(FILE *out, const cs_metrics *metrics, const cs_hub_stats *
     print_number(out, "feed_packets_total", "counter", hub->feed_packets,
                  "Packets of the feed taken from publishers.");
     print_number(out, "feed_skips_total", "counter", hub->feed_skips,
-                 "Packets of the feed not sent to a reader because it was behind.");
+                 "Times that a reader of the feed was behind, and lost samples.");
     print_refusals(out, hub);
     print_number(out, "sent_bytes_total", "counter", metrics->bytes_sent,
                  "UDP and WebSocket payload sent to clients.");

@@ -21,9 +21,9 @@ typedef struct cs_steady_clock {
     int64_t saved_us; /* on the monotonic clock */
 } cs_steady_clock;
 
-void cs_steady_clock_open(cs_steady_clock *clock, int directory, int64_t now_us, int64_t unix_us);
+void cs_steady_clock_open(cs_steady_clock *self, int directory, int64_t now_us, int64_t unix_us);
 /* Reports a step of the wall clock, and now and then saves how far the clock has got. Call it in
  * each turn of the loop. */
-void cs_steady_clock_check(cs_steady_clock *clock, int64_t now_us, int64_t unix_us);
+void cs_steady_clock_check(cs_steady_clock *self, int64_t now_us, int64_t unix_us);
 
 #endif

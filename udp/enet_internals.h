@@ -3,6 +3,11 @@
  * and enet_server.h and datagrams.h what the daemon needs. Other code uses only ENet's public
  * interface.
  *
+ * Each trick pays for itself. With 4,095 slots, of which 16 are each sent a message and answer it,
+ * callgrind counts 480 instructions for a delivery. Without the swapping of the peer array it
+ * counts 15,000. Without this folder's own framing, or its own reading, it counts 1,900; and the
+ * framing also saves a system call for each datagram.
+ *
  * The library reaches ENet through a table of pointers, so what it uses here calls no ENet
  * function.
  */

@@ -85,7 +85,7 @@ typedef struct cs_hub_stats {
     uint64_t changes, snapshots;       /* stored, and sent, since the start */
     uint64_t refusals[CS_ERROR_COUNT]; /* of changes and joins, by the negated code */
     uint64_t feed_packets;             /* taken from publishers since the start */
-    uint64_t feed_skips;               /* packets that slow readers were not sent */
+    uint64_t feed_skips;               /* times that a slow reader lost one or more packets */
 } cs_hub_stats;
 
 typedef struct cs_room_info {

@@ -2,8 +2,8 @@
  * queue, so a slow viewer costs no memory.
  *
  * Records go on the fast lane, where a lost datagram holds up nothing that the next cannot mend. On
- * a clean link each goes once. On a link that has shown loss, a datagram carries all that is not yet
- * acknowledged, and is sent again twice. Either way, silence or a gap brings a resend.
+ * a clean link each goes once. On a link that has shown loss, a datagram carries all that is not
+ * yet acknowledged, and is sent again twice. Either way, silence or a gap brings a resend.
  */
 #ifndef CS_HUB_DELIVERY_H
 #define CS_HUB_DELIVERY_H
@@ -57,13 +57,13 @@ typedef struct cs_delivery {
 
 /* Starts a new stream from `source`: where `join` left off if it can, or else, and when `join` is
  * NULL, from a snapshot. `connection` and `terms` must be set. */
-void cs_delivery_start(cs_delivery *delivery, cs_delivery_source *source, const cs_message *join);
+void cs_delivery_start(cs_delivery *self, cs_delivery_source *source, const cs_message *join);
 /* Lets go of the source. */
-void cs_delivery_stop(cs_delivery *delivery);
-void cs_delivery_acknowledge(cs_delivery *delivery, const cs_message *ack);
+void cs_delivery_stop(cs_delivery *self);
+void cs_delivery_acknowledge(cs_delivery *self, const cs_message *ack);
 /* Sends what is due, and returns when to be called again. */
-int64_t cs_delivery_serve(cs_delivery *delivery);
+int64_t cs_delivery_serve(cs_delivery *self);
 /* The last revision sent, if the viewer has yet to acknowledge it; or 0. */
-uint64_t cs_delivery_unacknowledged(const cs_delivery *delivery);
+uint64_t cs_delivery_unacknowledged(const cs_delivery *self);
 
 #endif

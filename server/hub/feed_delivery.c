@@ -56,8 +56,12 @@ static int64_t serve_live(cs_feed_delivery *self, uint64_t stream) {
     int64_t limit_us = self->lag_us ? room_time(self) - self->lag_us : CS_TIME_MAX;
     int64_t oldest_us = room_time(self) - self->lag_us - 2 * EARLY_US;
     cs_feed_entry entry;
-    if (self->cursor.next_us < oldest_us) /* the daemon itself has not kept up */
+    bool may_wait = self->lag_us || self->connection->transport->bearer;
+    if (self->cursor.next_us < oldest_us) {
+        self->connection->context->stats.feed_skips += self->waiting;
         self->cursor = (cs_feed_cursor){.next_us = oldest_us + EARLY_US / 2};
+    }
+    self->waiting = false;
     for (cs_feed_cursor next = self->cursor;
          cs_feed_store_next(self->store, &next, &entry, NULL) > 0; self->cursor = next) {
         if (entry.room_us > limit_us)
@@ -65,6 +69,8 @@ static int64_t serve_live(cs_feed_delivery *self, uint64_t stream) {
         if (cs_connection_backlog(self->connection) < BACKLOG_MAX &&
             (keeps_up(self) || now_us(self) >= self->probe_us))
             send_entry(self, stream, &entry);
+        else if ((self->waiting = may_wait))
+            return now_us(self) + CS_FEED_ACK_US;
         else
             self->connection->context->stats.feed_skips++;
     }

@@ -18,9 +18,9 @@ typedef struct cs_presence {
 
 /* On entering a room. `peers` is an up-to-date list, needed only by a client that wants one. If
  * `always` is false, a client that would learn nothing is sent nothing. */
-void cs_presence_start(cs_presence *presence, const cs_rooms *rooms, const cs_hosted_room *room,
+void cs_presence_start(cs_presence *self, const cs_rooms *rooms, const cs_hosted_room *room,
                        const cs_buffer *peers, bool always);
 /* Sends what has changed, and returns when to be called again. */
-int64_t cs_presence_serve(cs_presence *presence, const cs_rooms *rooms, const cs_hosted_room *room);
+int64_t cs_presence_serve(cs_presence *self, const cs_rooms *rooms, const cs_hosted_room *room);
 
 #endif

@@ -20,14 +20,14 @@ typedef struct cs_request {
 /* NULL when out of memory. */
 cs_requests *cs_requests_create(cs_connection *connection, uint64_t first_seq);
 /* Takes NULL. */
-void cs_requests_destroy(cs_requests *requests);
+void cs_requests_destroy(cs_requests *self);
 
 /* Takes a REQUESTS message, which must last until cs_requests_next has returned false. */
-void cs_requests_receive(cs_requests *requests, const cs_message *message);
-bool cs_requests_next(cs_requests *requests, cs_request *request);
+void cs_requests_receive(cs_requests *self, const cs_message *message);
+bool cs_requests_next(cs_requests *self, cs_request *request);
 /* Answers the request last given. `refusal` is NULL if it was carried out. */
-void cs_requests_answer(cs_requests *requests, cs_receipt receipt, const cs_error *refusal);
+void cs_requests_answer(cs_requests *self, cs_receipt receipt, const cs_error *refusal);
 /* Sends the answers that are due, and returns when to be called again. */
-int64_t cs_requests_serve(cs_requests *requests, uint64_t stream);
+int64_t cs_requests_serve(cs_requests *self, uint64_t stream);
 
 #endif

@@ -477,6 +477,12 @@ static void take_packet(cs_session *self, cs_bytes packet) {
     }
 }
 
+static void take_feed_ack(cs_session *self, const cs_message *ack) {
+    cs_feed_delivery_acknowledge(&self->bulk->feed, ack);
+    if (self->bulk->feed.waiting)
+        wake(self, CS_BULK_SESSIONS, context_of(self)->now_us);
+}
+
 static int take_feed_ask(cs_session *self, const cs_message *ask, cs_error *error) {
     if (!(self->presence.wants & CS_WANT_FEED))
         return cs_fail(error, CS_E_INVALID, "the client did not ask for the feed when it joined");
@@ -507,7 +513,7 @@ static int take_message(cs_session *self, const cs_message *message, cs_error *e
     else if (message->type == CS_FEED)
         take_packet(self, message->body);
     else if (message->type == CS_FEED_ACK && self->bulk && message->stream == self->delivery.stream)
-        cs_feed_delivery_acknowledge(&self->bulk->feed, message);
+        take_feed_ack(self, message);
     else if (message->type == CS_FEED_ASK)
         return take_feed_ask(self, message, error);
     else if (message->type == CS_LEVEL_PUT || message->type == CS_LEVEL_GET)

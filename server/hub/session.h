@@ -23,9 +23,9 @@ typedef struct cs_sessions {
 
 /* NULL when out of memory. */
 cs_session *cs_sessions_accept(cs_sessions *sessions, const cs_transport *transport, void *peer);
-void cs_sessions_receive(cs_session *session, int lane, cs_bytes message);
+void cs_sessions_receive(cs_session *self, int lane, cs_bytes message);
 /* Frees the session without calling its transport's `drop`. */
-void cs_sessions_lose(cs_session *session);
+void cs_sessions_lose(cs_session *self);
 
 /* Sends what is due to the room's sessions, or as much as is the room's share of one turn. */
 void cs_sessions_serve(cs_sessions *sessions, cs_hosted_room *room);

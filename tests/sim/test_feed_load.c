@@ -84,6 +84,22 @@ TEST(a_sample_takes_at_most_32_bytes_with_every_header_and_on_disk) {
     sim_destroy(world);
 }
 
+TEST(a_game_that_stalls_is_sent_little_and_then_has_the_present_again) {
+    sim_world *world = open_show(4, false)->world;
+    join_server(world, FAR);
+    sim_game *reader = settled(JOIN(world, .flags = CAMSYNC_OPEN_FEED, .path = FAR));
+    uint64_t before = reader->bytes[SIM_DOWN];
+    sim_stall(reader, 3);
+    sim_run(world, 3);
+    assert_true(reader->bytes[SIM_DOWN] - before < 300000);
+    sim_run(world, 0.5);
+    uint64_t skips = cs_hub_statistics(world->hub)->feed_skips;
+    sim_run(world, 1);
+    assert_true(skips > 0 && cs_hub_statistics(world->hub)->feed_skips == skips);
+    assert_true(reader->status.flags & CAMSYNC_STATUS_FEED);
+    sim_destroy(world);
+}
+
 static uint64_t bytes_to_a_viewer(uint32_t server_flags) {
     sim_world *world = open_show(3, true)->world;
     sim_game *viewer = settled(JOIN(world, .viewer = true, .path = FAR));
@@ -104,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(at_10_percent_loss_and_256_players_changes_still_arrive_within_150_ms),
         CASE(a_sample_takes_at_most_32_bytes_with_every_header_and_on_disk),
+        CASE(a_game_that_stalls_is_sent_little_and_then_has_the_present_again),
         CASE(an_ordinary_viewer_gets_not_one_byte_more)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

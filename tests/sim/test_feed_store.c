@@ -154,11 +154,20 @@ TEST(a_reader_that_does_not_answer_loses_samples_and_the_others_lose_none) {
     play(10);
     assert_int_equal(reader.entries, 500);
     assert_between(other.entries, 30, 70);
-    uint32_t before = other.entries;
-    bare_send(&other, CS_LANE_FAST,
-              (cs_message){.type = CS_FEED_ACK, .stream = 1, .time_us = other.newest_us});
-    play(0.2);
-    assert_int_equal(other.entries, before + 10);
+    assert_true(other.newest_game_us > game_us - 2500 * CS_MS);
+}
+
+TEST(a_browser_that_stalls_for_a_second_has_no_hole_in_its_feed) {
+    start(UINT64_MAX);
+    join_reader(&other, &OPERATOR);
+    play(1.2);
+    assert_true(other.entries < 30);
+    for (int i = 0; i < 5; i++) {
+        bare_send(&other, CS_LANE_FAST,
+                  (cs_message){.type = CS_FEED_ACK, .stream = 1, .time_us = other.newest_us});
+        sim_run(world, 0.001);
+    }
+    assert_int_equal(other.entries, 60);
 }
 
 TEST(a_span_is_found_by_game_time_in_the_right_map) {
@@ -329,6 +338,7 @@ int main(void) {
         CASE(packets_from_a_client_that_did_not_ask_to_publish_are_passed_over),
         CASE(a_minimum_delay_holds_live_in_a_span_and_in_a_download),
         CASE(a_reader_that_does_not_answer_loses_samples_and_the_others_lose_none),
+        CASE(a_browser_that_stalls_for_a_second_has_no_hole_in_its_feed),
         CASE(a_span_is_found_by_game_time_in_the_right_map),
         CASE(after_a_crash_the_file_is_cut_to_its_last_whole_entry_and_goes_on),
         CASE(the_feed_goes_with_its_log_on_a_reset_and_a_delayed_reader_plays_it_out),
