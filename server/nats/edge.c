@@ -13,6 +13,7 @@ enum {
     STALE_TICKS = 5 * POLL_TICKS, /* with NATS out of reach for this long, viewers are told */
     PROBES_MAX = 6                /* in a poll: as many as the clock may need to lock */
 };
+#define HEARTBEAT_NS (INT64_C(5) * 1000000000)
 
 typedef struct followed_room {
     char name[CS_NAME_SIZE]; /* first: it is the key of the tree */
@@ -241,6 +242,8 @@ static bool conclude(const room_job *task) {
 static void subscribe_off_the_loop(cs_job *job) {
     room_job *task = (room_job *)job;
     jsSubOptions options = cs_fetch_options(task->from_seq);
+    options.Config.FlowControl = true;
+    options.Config.Heartbeat = HEARTBEAT_NS;
     task->status =
         libnats.js_Subscribe(&task->subscription, task->edge->nats->stream,
                              cs_subject_of_room(CS_LOG_SUBJECTS, task->room->name).text,

@@ -1,7 +1,6 @@
 #include "server/nats/fetch.h"
 
 enum { MESSAGE_WAIT_MS = 2000 };
-#define HEARTBEAT_NS (INT64_C(5) * 1000000000)
 
 jsSubOptions cs_fetch_options(uint64_t from_seq) {
     return (jsSubOptions){.Stream = CS_STREAM,
@@ -9,8 +8,6 @@ jsSubOptions cs_fetch_options(uint64_t from_seq) {
                           .Config = {.DeliverPolicy = js_DeliverByStartSequence,
                                      .OptStartSeq = from_seq,
                                      .AckPolicy = js_AckNone,
-                                     .FlowControl = true,
-                                     .Heartbeat = HEARTBEAT_NS,
                                      .MemoryStorage = true,
                                      .Replicas = 1}};
 }
@@ -57,6 +54,7 @@ static natsStatus read_next(natsSubscription *subscription, assembly *self, uint
     return status;
 }
 
+/* It asks for no flow control, whose messages libnats 3.4 leaks in a synchronous subscription. */
 natsStatus cs_fetch_log(const cs_nats *nats, const char *room, const cs_chunk *head,
                         cs_buffer *log) {
     assembly self = {.room = room, .log = log};
