@@ -1,6 +1,7 @@
 #include "client/demo/cast.h"
 
 #include "client/cli/input.h"
+#include "client/demo/glider.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -141,6 +142,10 @@ int cs_cast_put(const cs_cast *cast, camsync_client *client, double previous, do
             return cs_complain(CS_BAD_INPUT, "%s: %s", cast->actors[i].name,
                                camsync_last_error(client));
     }
+    camsync_player_ex glider;
+    cs_glider_at(time, &glider);
+    if (cast->has_glider && camsync_put_player_ex(client, &glider) < 0)
+        return cs_complain(CS_FAILED, "the glider: %s", camsync_last_error(client));
     return CS_DONE;
 }
 

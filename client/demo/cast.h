@@ -21,6 +21,7 @@ typedef struct cs_actor {
 typedef struct cs_cast {
     size_t people; /* the ball's index */
     bool generated;
+    bool has_glider; /* see glider.h; it is put as a player, and is not among the actors */
     cs_actor actors[CS_PEOPLE_MAX + 1];
 } cs_cast;
 

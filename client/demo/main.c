@@ -130,6 +130,7 @@ static int run_console(const request *r, const cs_cast *cast) {
 static int serve(const request *r) {
     cs_cast cast;
     int status = cs_cast_open(&cast, r->files, r->draw ? 0 : r->file_count);
+    cast.has_glider = r->draw;
     if (!status && mkdir(r->folder, 0777) && errno != EEXIST)
         status = cs_complain(CS_FAILED, "cannot make %s: %s", r->folder, strerror(errno));
     if (!status)

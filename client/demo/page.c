@@ -67,7 +67,7 @@ void cs_page_panel(const cs_page *page, int x, int y, const camsync_pose *pose) 
             x, y, CS_PANEL_WIDTH, CS_PANEL_HEIGHT, CS_CANVAS_WIDTH, CS_CANVAS_HEIGHT,
             CS_CANVAS_WIDTH, CS_CANVAS_HEIGHT, pose ? "url(#sky)" : "#161c30");
     if (pose) {
-        cs_scene_draw(page->file, page->cast, page->scenery, pose);
+        cs_scene_draw(page->file, page->cast, page->extras, pose);
         fprintf(page->file,
                 "<rect y=\"472\" width=\"200\" height=\"68\" fill=\"#0e1322\" opacity=\".75\"/>"
                 "<text x=\"100\" y=\"523\" font-size=\"48\" fill=\"#e9eefb\" "

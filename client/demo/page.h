@@ -2,7 +2,7 @@
 #ifndef CS_DEMO_PAGE_H
 #define CS_DEMO_PAGE_H
 
-#include "client/demo/cast.h"
+#include "client/demo/scene.h"
 
 #include <stdio.h>
 
@@ -14,7 +14,7 @@ typedef struct cs_page {
     FILE *file;
     const char *path;
     const cs_cast *cast;
-    bool scenery; /* the pictures have the solids of scenery.h */
+    cs_scene_extras extras; /* of the next panel */
 } cs_page;
 
 /* `page` comes with its path and cast. */

@@ -1,5 +1,6 @@
 /* The show's contact sheet, and the cookbook's strips. */
 #include "client/cli/input.h"
+#include "client/demo/glider.h"
 #include "client/demo/page.h"
 #include "client/demo/scenery.h"
 #include "client/demo/show.h"
@@ -68,28 +69,41 @@ int cs_show_draw(const cs_show *show, const char *path) {
     return cs_page_close(&page);
 }
 
-static int draw_strip(const cs_demo_viewer *viewer, double seconds, bool scenery, const char *sheet,
-                      const char *path) {
+/* The scenery is drawn for a camera that avoids walls, and the glider for one that follows it. */
+static cs_scene_extras extras_for(camsync_client *client) {
+    camsync_pose_ex solved = {.size = sizeof solved};
+    double avoid = 0;
+    uint64_t target = 0;
+    camsync_solve_ex(client, NULL, CS_ASPECT, &solved);
+    camsync_get(client, NULL, CAMSYNC_AVOID, &avoid);
+    camsync_get_players(client, NULL, CAMSYNC_TARGET, &target, 1);
+    return (cs_scene_extras){avoid > 0, target == CS_GLIDER, solved.focus, solved.aperture};
+}
+
+static int draw_strip(cs_demo_viewer *viewer, const char *sheet, const char *path) {
+    const double shortest = 3, longest = 600; /* seconds */
     char name[CAMSYNC_NAME_SIZE];
     cs_name_from_path(sheet, name);
-    cs_page page = {.path = path, .cast = viewer->cast, .scenery = scenery};
+    cs_page page = {.path = path, .cast = viewer->cast};
     if (cs_page_open(&page, STRIP_PANELS * ACROSS + CS_PANEL_GAP,
                      CS_PANEL_HEIGHT + 2 * CS_PANEL_GAP, name))
         return CS_FAILED;
-    for (int i = 0; i < STRIP_PANELS; i++)
-        cs_page_panel(&page, CS_PANEL_GAP + i * ACROSS, CS_PANEL_GAP,
-                      cs_frame_from(viewer, seconds * (i + 1) / STRIP_PANELS - 0.5 / viewer->fps));
-    return cs_page_close(&page);
-}
-
-static bool avoids_walls(camsync_client *client) {
-    double avoid = 0;
-    camsync_get(client, NULL, CAMSYNC_AVOID, &avoid);
-    return avoid > 0;
+    camsync_get_status(viewer->client, &viewer->status);
+    double frames = cs_clamp(viewer->status.end_time, shortest, longest) * viewer->fps;
+    int status = CS_DONE;
+    for (int panel = 0, k = 0; panel < STRIP_PANELS && !status; panel++) {
+        while (!status && k <= round(frames * (panel + 1) / STRIP_PANELS))
+            status = cs_demo_viewer_replay_frame(viewer, k++ / viewer->fps);
+        page.extras = extras_for(viewer->client);
+        if (!status)
+            cs_page_panel(&page, CS_PANEL_GAP + panel * ACROSS, CS_PANEL_GAP,
+                          cs_frame_from(viewer, INFINITY));
+    }
+    int closed = cs_page_close(&page);
+    return status ? status : closed;
 }
 
 int cs_shot_draw(const cs_cast *cast, const char *sheet, const char *path) {
-    const double shortest = 3, longest = 600; /* seconds */
     cs_recording recording;
     cs_demo_viewer viewer = {.cast = cast, .fps = 60};
     camsync_level *level = NULL;
@@ -101,13 +115,8 @@ int cs_shot_draw(const cs_cast *cast, const char *sheet, const char *path) {
                                                           .log_size = recording.bytes.size});
     if (!status && !(status = cs_scenery_level(&level))) {
         camsync_set_walls(viewer.client, camsync_level_cast, level);
-        camsync_get_status(viewer.client, &viewer.status);
+        status = draw_strip(&viewer, sheet, path);
     }
-    double seconds = cs_clamp(viewer.status.end_time, shortest, longest);
-    for (int k = 0; !status && k <= ceil(seconds * viewer.fps); k++)
-        status = cs_demo_viewer_replay_frame(&viewer, k / viewer.fps);
-    if (!status)
-        status = draw_strip(&viewer, seconds, avoids_walls(viewer.client), sheet, path);
     cs_demo_viewer_close(&viewer);
     camsync_level_close(level);
     cs_recording_close(&recording);

@@ -1,6 +1,7 @@
 #include "client/demo/scene.h"
 
 #include "client/demo/figure.h"
+#include "client/demo/glider.h"
 #include "client/demo/scenery.h"
 
 #include <stdlib.h>
@@ -139,10 +140,27 @@ static bool holds_camera(const cs_canvas *canvas, const camsync_player *player) 
            head_radius;
 }
 
-void cs_scene_draw(FILE *file, const cs_cast *cast, bool scenery, const camsync_pose *pose) {
+/* Opens a group that is as blurred as a thin lens on a 36 mm sensor leaves it at that depth. */
+static void open_blur(const cs_canvas *canvas, cs_scene_extras extras, double depth) {
+    double length = 0.036 * canvas->focal / CS_CANVAS_WIDTH;
+    if (extras.aperture > 0)
+        fprintf(canvas->file, "<g style=\"filter:blur(%.1fpx)\">",
+                canvas->focal * length / extras.aperture / 2 *
+                    fabs(1 / cs_max(depth, 0.1) - 1 / cs_max(extras.focus, 0.1)));
+}
+
+static void close_blur(const cs_canvas *canvas, cs_scene_extras extras) {
+    if (extras.aperture > 0)
+        fputs("</g>", canvas->file);
+}
+
+void cs_scene_draw(FILE *file, const cs_cast *cast, cs_scene_extras extras,
+                   const camsync_pose *pose) {
     cs_canvas canvas = cs_canvas_for(file, pose);
     placed all[CS_PEOPLE_MAX + 1 + SLICES_MAX];
     size_t count = cast->people + 1;
+    const double background = 15; /* metres */
+    open_blur(&canvas, extras, background);
     draw_floor(&canvas);
     for (size_t i = 0; i < count; i++) {
         placed *p = &all[i];
@@ -156,13 +174,19 @@ void cs_scene_draw(FILE *file, const cs_cast *cast, bool scenery, const camsync_
     }
     draw_lamps(&canvas);
     draw_goal(&canvas);
-    count += scenery ? place_solids(&canvas, all + count) : 0;
+    close_blur(&canvas, extras);
+    count += extras.scenery ? place_solids(&canvas, all + count) : 0;
     qsort(all, count, sizeof *all, far_first);
-    for (const placed *p = all; p < all + count; p++)
+    for (const placed *p = all; p < all + count; p++) {
+        open_blur(&canvas, extras, p->depth);
         if (p->solid)
             draw_slice(&canvas, p);
         else if (p->index == cast->people)
             draw_ball(&canvas, p, pose->time);
         else if (!holds_camera(&canvas, &p->player))
             cs_figure_draw(&canvas, &p->player, &costumes[p->index]);
+        close_blur(&canvas, extras);
+    }
+    if (extras.glider)
+        cs_glider_draw(&canvas, pose->time);
 }

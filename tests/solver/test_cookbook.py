@@ -1,5 +1,6 @@
 """Each sheet of docs/cookbook.md does what the page says, over the demo's performers."""
 
+import json
 import math
 import re
 import subprocess
@@ -47,9 +48,8 @@ def minus(a, b):
 
 def seen(pose, point, aspect=16 / 9):
     """Where a point is in the picture: right and up, from -1 to 1."""
-    x, y, z = pose["forward"]
-    level = math.hypot(x, z)
-    axes = [-z / level, 0, x / level], [-x * y / level, level, -z * y / level], [x, y, z]
+    (x, y, z), (a, b, c) = pose["forward"], pose["up"]
+    axes = [y * c - z * b, z * a - x * c, x * b - y * a], pose["up"], pose["forward"]
     right, up, ahead = (sum(a * b for a, b in zip(axis, minus(point, pose["position"])))
                         for axis in axes)
     assert ahead > 0
@@ -145,12 +145,94 @@ def test_the_hand_held_camera_trembles_within_its_limit(film):
     assert 1 < max(jolts) <= math.hypot(2, 2)
 
 
+def test_the_shoulder_shot_has_the_other_dancer_in_the_middle_and_its_own_to_the_left(film):
+    for pose, players in film("shoulder"):
+        assert max(map(abs, seen(pose, players[2]["head"]))) < 0.15
+        assert -1 < seen(pose, players[1]["head"])[0] < -0.1
+
+
+def test_the_ball_is_always_in_the_picture(film):
+    for pose, players in film("ball", seconds=17):
+        assert max(map(abs, seen(pose, players[9]["head"]))) <= 0.801
+
+
+def test_the_eye_is_in_the_head_and_looks_the_way_that_it_faces(film):
+    for pose, players in film("eye"):
+        facing = math.radians(players[3]["facing"])
+        assert pose["position"] == pytest.approx(players[3]["head"], abs=1e-3)
+        assert angle(pose["forward"], [math.sin(facing), 0, math.cos(facing)]) < 0.05
+        assert pose["hide"] == 3
+
+
+def test_the_flyer_stands_still_in_the_picture_through_a_whole_loop_with_no_flip(film):
+    frames = film("flyer", seconds=6)
+    noses = []
+    for pose, players in frames:
+        x, y, z = players[10]["head"]
+        pitch = math.radians(players[10].get("aim_pitch", 0))
+        noses.append(seen(pose, [x + math.cos(pitch), y + math.sin(pitch), z]))
+    assert noses == [pytest.approx(noses[0], abs=0.002)] * len(noses)
+    ups = [pose["up"] for pose, _ in frames]
+    assert min(up[1] for up in ups) < -0.9
+    assert max(angle(a, b) for a, b in zip(ups, ups[1:])) <= 360 / 5 / FPS + 0.01
+
+
+def test_the_focus_moves_from_one_dancer_to_the_other(film):
+    frames = film("focus", seconds=3)
+    for second, dancer in (1, 2), (3, 1):
+        pose, players = frames[second * FPS]
+        assert pose["focus"] == pytest.approx(math.dist(pose["position"], players[dancer]["head"]),
+                                              abs=0.02)
+        assert pose["aperture"] == 1.4
+
+
+def test_the_keyed_move_meets_each_key_on_time_with_the_dancers_in_the_picture(film):
+    frames = film("keyed", seconds=4)
+    rail = json_lines((SHOTS / "keyed.jsonl").read_text())[0]
+    for point, key in zip(rail["points"], rail["keys"]):
+        pose = frames[key["time"] * FPS][0]
+        assert pose["position"] == pytest.approx(point, abs=1e-4)
+        assert (pose["fov"], pose.get("roll", 0), math.degrees(math.asin(pose["forward"][1]))) == (
+            pytest.approx((key["fov"], key["roll"], key["tilt"]), abs=1e-3))
+    assert all(in_picture(pose, players[1], bones=["chest"]) for pose, players in frames)
+
+
+def test_the_weighted_group_holds_the_athlete_and_the_ball(film):
+    for pose, players in film("weighted", seconds=5.5):
+        assert in_picture(pose, players[3]) and in_picture(pose, players[9], bones=["head"])
+
+
+def score(name, subject, *flags):
+    """The report on a sheet's camera, with another subject."""
+    sheet = (SHOTS / f"{name}.jsonl").read_text() + json.dumps(
+        {"t": 0, "camera": name, "set": subject})
+    return json.loads(camsync("solve", "-", "--report", "--json", *flags, input=sheet).stdout)
+
+
+@pytest.mark.parametrize("name, subject, share", [("match-follow", {"target": 3}, 0.99),
+                                                  ("match-group", {"group": [3, 1]}, 0.9)])
+def test_the_match_shots_keep_a_runner_in_sight_among_walls(drawn, name, subject, share):
+    report = score(name, subject, "--track", drawn / "performers.jsonl", "--level",
+                   drawn / "scenery.obj")
+    assert report["inside_wall"] == 0 and report["seen"] >= share
+
+
+@pytest.mark.parametrize("name, limit", [("close-up", 90), ("chase", 150)])
+@pytest.mark.parametrize("flag, motion", [("--player", "1={}/motion/salsa_a.bvh"),
+                                          ("--track", "{}/matches/oa_dm4.track.jsonl")])
+def test_the_close_up_and_the_chase_are_calm_on_real_motion(shared, name, limit, flag, motion):
+    report = score(name, {"target": 1}, flag, motion.format(shared))
+    assert report["turn_max"] < limit + 0.5 and report["seen"] == 1
+
+
 def test_the_page_quotes_every_sheet_as_it_is():
     page = (ROOT / "docs/cookbook.md").read_text()
     sections = re.findall(r"images/shots/(\S+)\.svg.*?```json\n(.*?)```\s+camsync replay (\S+)",
                           page, re.S)
+    linked = re.findall(r"\]\(shots/(\S+)\.jsonl\)", page)
     assert sorted(sections) == [(name, (SHOTS / f"{name}.jsonl").read_text(),
-                                 f"docs/shots/{name}.jsonl") for name in NAMES]
+                                 f"docs/shots/{name}.jsonl") for name in NAMES
+                                if name not in linked]
 
 
 @pytest.mark.parametrize("name", NAMES)
