@@ -81,18 +81,21 @@ void cs_coverage_step(cs_coverage *coverage, const cs_subject *subject, const cs
 }
 
 cs_companions cs_coverage_companions(const cs_coverage *coverage, const cs_subject *subject) {
-    cs_companions companions = {.group = true, .all_framed = true};
+    cs_companions companions = {
+        .group = true, .all_framed = true, .velocity = cs_subject_lead(subject)->velocity};
     for (uint32_t i = 0; i < subject->count; i++) {
         const cs_covered *member = &coverage->members[i];
         if (!is_other(subject, i))
             continue;
+        cs_vec velocity = subject->members[i].tracker.velocity;
+        if (cs_length(velocity) < cs_length(companions.velocity))
+            companions.velocity = velocity;
         companions.all_framed &= member->share.value > 0.9;
         if (companions.count == CS_COMPANIONS_MAX ||
             !(counts(member) || from_lead(subject, i) < NEAR_FOR_CAMERA))
             continue;
         companions.in_sight[companions.count] = counts(member);
-        companions.bones[companions.count++] =
-            cs_along(bone_of(subject, i), subject->members[i].tracker.velocity, LEAD_TIME);
+        companions.bones[companions.count++] = cs_along(bone_of(subject, i), velocity, LEAD_TIME);
     }
     return companions;
 }

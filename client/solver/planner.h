@@ -29,6 +29,7 @@ typedef struct cs_offset {
 typedef struct cs_companions {
     bool group;
     bool all_framed; /* the wanted view has every member in it */
+    cs_vec velocity; /* of the slowest member, the lead included */
     uint32_t count;
     cs_vec bones[CS_COMPANIONS_MAX];
     bool in_sight[CS_COMPANIONS_MAX]; /* the others are near, and may come into sight */

@@ -10,7 +10,7 @@
 #define ESCAPE_RATE 10.0   /* sliding out from nearer than CS_STEER_ROOM */
 #define PUSH_DEGREES 400.0 /* away from a wall that leaves less room than that */
 #define DETOUR_METRES 16.0
-#define FASTEST 26.0 /* against the subject, whatever the cause */
+#define FASTEST 26.0 /* whatever the cause; against a lone subject */
 #define LENS_RATE 14.0
 #define LENS_DEGREES 215.0 /* with the wanted arm's own turning */
 #define LENS_WAIT 50.0     /* degrees behind: from half of this on, the swing waits for the lens */
@@ -196,7 +196,7 @@ static bool move_to(cs_steer *steer, const cs_view *wanted, cs_vec position) {
     double times = (sqrt(discriminant) - b) / a;
     cs_view view = *wanted;
     cs_reach(&view, cs_along(steer->origin, way, times));
-    if (times < 0.05 || fabs(view.elevation) > CS_STEER_STEEPEST)
+    if (times < 0.005 || fabs(view.elevation) > CS_STEER_STEEPEST)
         return false;
     steer->azimuth.value = cs_wrap_degrees(view.azimuth - wanted->azimuth);
     steer->elevation.value = view.elevation - wanted->elevation;
@@ -236,7 +236,8 @@ static bool go_round(cs_steer *steer, const cs_steering *s, cs_vec position, boo
 /* `carried` is where the camera would be if it had only gone along with the subject. */
 static void travel(cs_steer *steer, const cs_steering *s, cs_vec carried, double dt) {
     bool open = slide(steer, s, dt), passed = false;
-    double most = FASTEST * dt + 1e-9, radius = s->clearance.radius;
+    double most = FASTEST * dt + 1e-9;
+    double radius = s->clearance.radius;
     cs_vec position = place_on_arm(steer, s), slowed = cs_within(position, carried, most);
     if (cs_distance(position, carried) > most && move_to(steer, &s->wanted, slowed)) {
         position = slowed;
@@ -267,7 +268,9 @@ static void start(cs_steer *steer, const cs_steering *s) {
            cs_sweep_past_poles(scene_of(s), steer->origin, end, s->clearance.radius, NULL));
 }
 
-/* A lone subject's camera goes as fast as its own parameters take it, as on a long crane. */
+/* A lone subject's camera goes as fast as its own parameters take it, as on a long crane. A
+ * group's is carried along only if all its members are too fast to keep up with, so it does not
+ * dive after one who falls. */
 void cs_steer_step(cs_steer *steer, const cs_steering *s, bool replan, double dt) {
     cs_vec carried = cs_add(steer->position, cs_sub(s->clearance.origin, steer->origin));
     double driven = sense(steer, s, dt) * steer->share.value;
@@ -275,7 +278,10 @@ void cs_steer_step(cs_steer *steer, const cs_steering *s, bool replan, double dt
         start(steer, s);
         return;
     }
-    if (!s->companions.group && driven > (FASTEST - SWING_METRES / 2) * dt)
+    double too_fast = cs_clamp(cs_length(s->companions.velocity) / FASTEST - 1, 0, 0.5) * 2;
+    if (s->companions.group)
+        carried = cs_along(steer->position, s->companions.velocity, too_fast * dt);
+    else if (driven > (FASTEST - SWING_METRES / 2) * dt)
         carried = place_on_arm(steer, s);
     if (replan)
         plan(steer, s);

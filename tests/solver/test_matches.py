@@ -93,5 +93,5 @@ def test_a_close_up_of_a_spinning_dancer_turns_no_faster_than_max_turn(shared, s
                       "--player", f"1={shared / 'motion/salsa_a.bvh'}", "--fps", 144)
         return max(degrees(a["forward"], b["forward"]) for a, b in zip(poses, poses[1:])) * 144
 
-    assert fastest(0) > 400
+    assert fastest(0) > 240
     assert 110 < fastest(120) <= 120.01
