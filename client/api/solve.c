@@ -2,6 +2,7 @@
 #include "client/api/axes.h"
 #include "client/api/sized.h"
 #include "client/frame/dragging.h"
+#include "client/frame/feed_samples.h"
 #include "client/frame/publish.h"
 #include "client/frame/shots.h"
 
@@ -15,6 +16,8 @@ enum {
 
 static int put(camsync_client *client, camsync_player_ex *player) {
     cs_axes_player_in(client->axes, player);
+    if (client->flags & (CAMSYNC_OPEN_FEED_PRECISION | CAMSYNC_OPEN_PUBLISH))
+        cs_player_round_as_feed(player);
     int result = cs_shots_put(client, player);
     if (!result)
         cs_publish_player(client, player);

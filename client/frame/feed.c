@@ -1,5 +1,6 @@
 #include "client/frame/feed.h"
 
+#include "client/frame/feed_samples.h"
 #include "client/frame/shots.h"
 #include "proto/mesh.h"
 #include "proto/thread_error.h"
@@ -8,24 +9,6 @@
 #include <string.h>
 
 #define SILENCE_US (2 * CS_SECOND)
-
-static camsync_player_ex player_of(const cs_feed_sample *sample) {
-    camsync_player_ex player = {
-        .player = {.id = sample->id,
-                   .bone_mask = sample->bone_mask,
-                   .flags = CAMSYNC_PLAYER_TIMED |
-                            (sample->flags & CS_FEED_WARP ? CAMSYNC_PLAYER_WARP : 0) |
-                            (sample->flags & CS_FEED_GONE ? CAMSYNC_PLAYER_GONE : 0) |
-                            (sample->flags & CS_FEED_ORIENTED ? CAMSYNC_PLAYER_ORIENTED : 0),
-                   .facing = sample->facing,
-                   .height = sample->height,
-                   .time = (double)sample->time_us / CS_SECOND},
-        .aim_pitch = sample->aim_pitch,
-        .aim_roll = sample->aim_roll};
-    memcpy(player.player.bones, sample->bones, sizeof sample->bones);
-    memcpy(player.orientation, sample->orientation, sizeof sample->orientation);
-    return player;
-}
 
 static int64_t rounded(double time_us) {
     return llround(fmax(-(double)CS_TIME_MAX, fmin(time_us, (double)CS_TIME_MAX)));
@@ -50,7 +33,7 @@ static bool read_on(camsync_client *client, cs_feed_file *file, const cs_feed_go
         client->game_clock.jumped = true;
     }
     while (result >= 0 && (result = cs_feed_cursor_next(cursor, goal, &sample, &error)) > 0) {
-        camsync_player_ex player = player_of(&sample);
+        camsync_player_ex player = cs_player_of_feed(&sample);
         cs_shots_put(client, &player);
     }
     if (result < 0 && !client->feed_failed)

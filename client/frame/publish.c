@@ -1,37 +1,18 @@
 #include "client/frame/publish.h"
 
+#include "client/frame/feed_samples.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-#define UNTIMED INT64_MIN
 
 static bool publishes(const camsync_client *client) {
     return client->flags & CAMSYNC_OPEN_PUBLISH && client->source->ops->publish;
 }
 
-/* One that is out of range is refused by the publisher. */
-static int64_t microseconds(double seconds) {
-    return llround(fmax(-2.0 * CS_TIME_MAX, fmin(seconds * CS_SECOND, 2.0 * CS_TIME_MAX)));
-}
-
 void cs_publish_player(camsync_client *client, const camsync_player_ex *player) {
-    const camsync_player *base = &player->player;
     if (!publishes(client))
         return;
-    cs_feed_sample sample = {
-        .id = base->id,
-        .time_us = base->flags & CAMSYNC_PLAYER_TIMED ? microseconds(base->time) : UNTIMED,
-        .bone_mask = base->bone_mask,
-        .flags = (base->flags & CAMSYNC_PLAYER_WARP ? CS_FEED_WARP : 0) |
-                 (base->flags & CAMSYNC_PLAYER_GONE ? CS_FEED_GONE : 0) |
-                 (base->flags & CAMSYNC_PLAYER_ORIENTED ? CS_FEED_ORIENTED : 0),
-        .facing = base->facing,
-        .aim_pitch = player->aim_pitch,
-        .aim_roll = player->aim_roll,
-        .height = base->height};
-    memcpy(sample.bones, base->bones, sizeof sample.bones);
-    memcpy(sample.orientation, player->orientation, sizeof sample.orientation);
+    cs_feed_sample sample = cs_player_to_feed(player);
     cs_write_raw(&client->unpublished, &sample, sizeof sample);
 }
 
@@ -67,7 +48,7 @@ static void remove_unput(camsync_client *client) {
 static int64_t game_now_us(const camsync_client *client, const double *game_time) {
     double game_us = client->ticked_us;
     if (game_time)
-        return microseconds(*game_time);
+        return cs_game_us(*game_time);
     if (!client->ticks)
         cs_index_game_time(&client->source->index, cs_source_now_us(client->source), &game_us,
                            NULL);
@@ -83,7 +64,7 @@ int cs_publish_frame(camsync_client *client, const double *game_time) {
     int64_t now_us = game_now_us(client, game_time);
     int result = client->unpublished.failed ? cs_fail_memory(&client->error) : CS_OK;
     for (size_t i = 0; i < client->unpublished.size / sizeof *samples; i++) {
-        if (samples[i].time_us == UNTIMED)
+        if (samples[i].time_us == CS_UNTIMED)
             samples[i].time_us = now_us;
         int failure = client->source->ops->publish(client->source, &samples[i], &client->error);
         result = failure ? failure : result;

@@ -197,7 +197,8 @@ enum {
     CAMSYNC_OPEN_PUBLISH = 64,    /* a game server: publish the players that are put, as the feed */
     CAMSYNC_OPEN_FEED =
         128, /* take the players from the room's feed, and the walls from its level */
-    CAMSYNC_OPEN_FEED_IF_ANY = 256 /* the same, but go on without if the feed is not to be had */
+    CAMSYNC_OPEN_FEED_IF_ANY = 256,   /* the same, but go on without if the feed is not to be had */
+    CAMSYNC_OPEN_FEED_PRECISION = 512 /* round timed samples as the feed does; PUBLISH does too */
 };
 
 /* With `server` the client is live, with `log` or `log_data` a replay, with neither a local room.

@@ -233,7 +233,7 @@ static double track_now_us(const camsync_recorder *r) {
     const camsync_client *client = r->client;
     const cs_game_clock *clock = &client->game_clock;
     double now_us = clock->live * CS_SECOND;
-    if (!clock->tied)
+    if (!clock->tied && !(client->ticks && clock->has_time))
         return cs_client_time_us(client);
     if (!clock->has_time || !(clock->follows_tie || client->ticks))
         cs_index_game_time(&client->source->index, cs_client_time_us(client), &now_us, NULL);

@@ -2,7 +2,7 @@
 #ifndef CS_HANDSHAKE_H
 #define CS_HANDSHAKE_H
 
-#include "client/net/link.h"
+#include "client/net/link_state.h"
 
 void cs_handshake_dial(cs_link *link);
 void cs_handshake_hello(cs_link *link);

@@ -81,6 +81,28 @@ TEST(the_player_who_left_is_the_one_gone_and_a_large_id_is_in_quotes) {
     finish(LINE(1, "18446744073709551615", 1, "") LINE(2, 0, 2, "") LINE(3, 3, 3, "")
            GONE(3, "18446744073709551615"));
 }
+
+TEST(where_the_clock_is_tied_timed_samples_keep_their_game_times_and_aim_and_a_rewind_is_left_out) {
+    double shown;
+    start(0);
+    for (int t = 50; t <= 54; t++) {
+        ok(camsync_tie_clock(client, t, 1));
+        if (t == 53)
+            ok(camsync_rewind(client, 50, 0, 1));
+        ok(camsync_put_player_ex(client, &(camsync_player_ex){
+            sizeof(camsync_player_ex), .aim_pitch = -20,
+            .player = {1, 1, CAMSYNC_PLAYER_TIMED, .bones = {{t, 1, 0}}, .time = t}}));
+        assert_int_equal(camsync_shown_time(client, t, &shown), t >= 53);
+        ok(camsync_update_step(client, &(camsync_step){
+            sizeof(camsync_step), CAMSYNC_STEP_GAME_TIME, .dt = 0, .game_time = t}));
+        ok(camsync_recorder_update(recorder));
+        ok(camsync_update_step(client, &(camsync_step){
+            sizeof(camsync_step), CAMSYNC_STEP_GAME_TIME, .dt = 1, .game_time = t}));
+    }
+#define AIMED(t) "{\"t\":" #t ",\"player\":1,\"head\":[" #t \
+    ",1,0],\"facing\":0,\"aim_pitch\":-20,\"height\":1.7}\n"
+    finish(AIMED(50) AIMED(51) AIMED(52));
+}
 /* clang-format on */
 
 TEST(whole_lines_reach_the_file_each_second_and_it_is_never_recorded_over) {
@@ -128,6 +150,8 @@ int main(void) {
         cmocka_unit_test(
             an_interval_thins_motion_but_keeps_the_frame_before_a_warp_a_departure_and_the_end),
         cmocka_unit_test(the_player_who_left_is_the_one_gone_and_a_large_id_is_in_quotes),
+        cmocka_unit_test(
+            where_the_clock_is_tied_timed_samples_keep_their_game_times_and_aim_and_a_rewind_is_left_out),
         cmocka_unit_test(whole_lines_reach_the_file_each_second_and_it_is_never_recorded_over),
         cmocka_unit_test(a_reset_of_the_room_ends_the_track_and_keeps_it),
         cmocka_unit_test(a_bad_path_a_bad_interval_and_a_full_disk_are_named),

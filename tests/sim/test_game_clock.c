@@ -212,6 +212,27 @@ TEST(a_replay_given_a_demos_game_time_shows_what_was_live_across_a_hundred_ties)
     close_show(world);
 }
 
+TEST(a_replay_lists_every_mark_and_seeks_them_by_name_in_turn) {
+    sim_game *director = open_counted(11);
+    SERVER(director->world, .fps = 20);
+    for (int i = 0; i < 40; i++) {
+        sim_run(director->world, 1);
+        ok(camsync_mark(director->client, i % 20 == 5 ? "goal" : "pass"));
+    }
+    sim_run(director->world, 1);
+    camsync_client *replay = replay_of(director);
+    camsync_mark_info mark = {.size = sizeof mark};
+    ok(camsync_mark_at(replay, 39, &mark));
+    assert_near(mark.game_time, 1040, 0.002);
+    for (int i = 0; i < 3; i++) {
+        ok(camsync_seek_mark(replay, "goal"));
+        assert_near(status_of(replay).game_time, i % 2 ? 1026 : 1006, 0.002);
+    }
+    assert_int_equal(camsync_seek_mark(replay, "foul"), CAMSYNC_E_NOT_FOUND);
+    camsync_close(replay);
+    close_show(director->world);
+}
+
 TEST(a_rewind_is_announced_to_viewers_a_joiner_and_a_replay_and_ends_by_itself) {
     sim_game *director = open_counted(9);
     sim_world *world = director->world;
@@ -280,6 +301,7 @@ int main(void) {
             with_look_ahead_a_mark_is_listed_before_it_happens_and_then_plays_at_its_game_time),
         cmocka_unit_test(
             a_replay_given_a_demos_game_time_shows_what_was_live_across_a_hundred_ties),
+        cmocka_unit_test(a_replay_lists_every_mark_and_seeks_them_by_name_in_turn),
         cmocka_unit_test(a_rewind_is_announced_to_viewers_a_joiner_and_a_replay_and_ends_by_itself),
         cmocka_unit_test(
             a_change_past_its_deadline_is_refused_whether_it_was_sent_or_not_and_later_ones_go_on),

@@ -228,6 +228,7 @@ namespace Camsync
         DropUnput = 32,
         Publish = 64,
         FeedIfAny = 256,
+        FeedPrecision = 512,
     }
 
     [Flags]

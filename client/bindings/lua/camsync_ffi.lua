@@ -762,6 +762,7 @@ return {
         OPEN_DROP_UNPUT = 32,
         OPEN_PUBLISH = 64,
         OPEN_FEED_IF_ANY = 256,
+        OPEN_FEED_PRECISION = 512,
         PLAYER_TIMED = 1,
         PLAYER_WARP = 2,
         PLAYER_ORIENTED = 4,

@@ -46,3 +46,10 @@ target_link_libraries(game_sdk PRIVATE camsync_static)
 add_executable(net_rebinder rebinder.c)
 set_target_properties(net_rebinder PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(net_rebinder PRIVATE camsync_static)
+add_executable(relay_game relay_game.c)
+set_target_properties(relay_game PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(relay_game PRIVATE camsync_static)
+
+# tests/client/test_growth.py builds this one against a library of its own.
+add_executable(sized_game EXCLUDE_FROM_ALL sized_game.c)
+target_link_libraries(sized_game PRIVATE camsync_static)

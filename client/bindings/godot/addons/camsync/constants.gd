@@ -122,6 +122,7 @@ const OPEN_GAME_CLOCK: int = 16
 const OPEN_DROP_UNPUT: int = 32
 const OPEN_PUBLISH: int = 64
 const OPEN_FEED_IF_ANY: int = 256
+const OPEN_FEED_PRECISION: int = 512
 const PLAYER_TIMED: int = 1
 const PLAYER_WARP: int = 2
 const PLAYER_ORIENTED: int = 4
