@@ -50,7 +50,7 @@ def function(result: str, arguments: str) -> Function:
 
 def enums() -> list[dict[str, int]]:
     """Each enum's members, without CAMSYNC_."""
-    return [{name: int(value) for name, value in re.findall(r"CAMSYNC_(\w+) = (-?\d+)", body)}
+    return [{name: int(value) for name, value in re.findall(r"CAMSYNC_(\w+) =\s+(-?\d+)", body)}
             for body in re.findall(r"enum \{(.*?)\}", bare(), re.S)]
 
 

@@ -16,7 +16,7 @@ def constants() -> list[tuple[str, int]]:
 def kind(param: table.Param) -> str:
     """Which setter and getter a parameter takes."""
     return {"PLAYER": "player", "GROUP": "group", "VECTOR": "vector", "FLAG": "flag",
-            "CHOICE": "text", "NAME": "text"}.get(param.type, "number")
+            "CHOICE": "text", "NAME": "text", "LIST": "list"}.get(param.type, "number")
 
 
 def lua_classes() -> list[str]:
@@ -61,7 +61,7 @@ SCALARS = {"int32_t": "int", "uint32_t": "uint", "int64_t": "long", "uint64_t": 
 RENAMED = {"camsync_pose": "CameraPose", "camsync_event": "RoomEvent", "EVENT": "EventKind",
            "RECORD": "RecordKind", "CHANGE": "ChangeKind",
            "OK": "ErrorCode", "TARGET": "Param",
-           "NAME": "Sizes"}
+           "NAME": "Sizes", "DATAGRAM": "DatagramSizes", "LEVEL": "LevelLimits"}
 ARRAYS = {("3",): "Vec3", ("4",): "Quat", ("9", "3"): "Bones"}
 
 

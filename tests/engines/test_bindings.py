@@ -34,11 +34,11 @@ def cases_exe(tmp_path_factory):
 @pytest.fixture
 def play(request, tmp_path):
     """Runs a case, and gives {first field: [the other fields of each such line]}."""
-    def run(language, case, argument=""):
+    def run(language, case, argument="", settings=""):
         if language == "godot":
             shutil.copytree(BUILD / "godot/addons", tmp_path / "addons")
             shutil.copy(CASES / "cases.gd", tmp_path)
-            (tmp_path / "project.godot").write_text("config_version=4\n")
+            (tmp_path / "project.godot").write_text("config_version=4\n" + settings)
             command = ["godot3-server", "-s", "cases.gd"]
         elif language == "lua":
             command = ["luajit", CASES / "cases.lua", case, argument]
@@ -115,6 +115,28 @@ def test_it_follows_a_moving_player_frame_for_frame_as_solve_does(play, language
 
 
 @pytest.mark.parametrize("language", ALL)
+def test_timed_samples_with_an_aim_give_the_poses_of_solve(play, language, daemon, tmp_path):
+    daemon.run("set", "main", f"target={BIG}", "mode=chase", "bank=1", "roll=10")
+    daemon.run("set", "main", "mode=eye", "--blend", 1)
+    [log] = daemon.data.glob("*.camlog")
+    poses = play(language, "timed", str(log))["pose"]
+    track = write_lines(tmp_path / "track.jsonl", *(
+        {"t": t, "player": BIG, "facing": 30, "aim_pitch": 10 * t, "aim_roll": 5,
+         "head": [1 + 2 * t, 1.75, 2]} for t in (0, 2)))
+    expected = solve(log, "--to", 2, "--track", track)
+    assert len(poses) == len(expected) == 121
+    for pair in zip(poses, expected):
+        assert_same(*pair)
+
+
+@pytest.mark.parametrize("language", ALL)
+def test_it_hosts_a_match_and_carries_the_feed_and_a_rewind_to_a_viewer(play, language):
+    said = play(language, "hosted")
+    assert said["player"] == [[BIG, "1.75"]] and said["mark"] == [["frag", BIG, "2"]]
+    assert said["room"] == [["3", "0.5", "2"]] and said["shown"] == [["42"]]
+
+
+@pytest.mark.parametrize("language", ALL)
 def test_an_error_has_its_code_and_cause(play, language, start_daemon, tmp_path):
     said = play(language, "errors", start_daemon("--key", make_key(tmp_path / "key")).address)
     expected = [("-11", "absent-é.camlog"), ("-1", "179"), ("-1", "elbow"), ("-1", "63"),
@@ -141,6 +163,11 @@ def test_a_camera_stops_its_radius_short_of_the_games_wall(play, language):
     assert language == "godot" or said["raised"] == [["no physics"]]
 
 
+def test_godots_own_physics_has_walls_too(play):
+    said = play("godot", "walls", settings='[physics]\n3d/physics_engine="GodotPhysics"\n')
+    assert [float(pose[3]) for pose in said["pose"]] == pytest.approx([3.5, 10], abs=0.06)
+
+
 @pytest.mark.parametrize("language", WITH_STRUCTS)
 def test_ten_thousand_frames_make_no_garbage(play, language):
     said = play(language, "garbage")
@@ -152,11 +179,12 @@ def test_the_godot_shim_frees_what_it_makes(play):
     assert int(growth) < 1000 < int(in_use)
 
 
-@pytest.mark.parametrize("language", WITH_STRUCTS)
+@pytest.mark.parametrize("language", ALL)
 def test_every_field_lies_where_the_c_compiler_puts_it(play, language, tmp_path):
     fields = [(struct, field.name) for struct, members in declarations.structs().items()
               for field in members]
-    program = "#include <camsync.h>\n#include <stddef.h>\n#include <stdio.h>\nint main(void) {"
+    program = "".join(f'#include "{each}"\n' for each in ROOT.glob("client/include/*.h"))
+    program += "#include <stddef.h>\n#include <stdio.h>\nint main(void) {"
     program += "".join(f'printf("%zu %zu\\n", sizeof({s}), offsetof({s}, {f}));' for s, f in fields)
     subprocess.run(["cc", "-xc", "-", f"-I{ROOT}/client/include", "-o", tmp_path / "layout"],
                    input=program + "}", text=True, check=True)

@@ -13,8 +13,15 @@ namespace UnityEngine
     public struct Quaternion { public Quaternion(float x, float y, float z, float w) { } }
     public class GameObject { public bool activeInHierarchy; }
     public class MonoBehaviour : Component { }
-    public class Camera : Component { public float aspect, fieldOfView; }
     public static class Time { public static float deltaTime, unscaledDeltaTime; }
+
+    public class Camera : Component
+    {
+        public enum GateFitMode { Vertical }
+        public float aspect, fieldOfView;
+        public bool usePhysicalProperties;
+        public GateFitMode gateFit;
+    }
 
     public struct Vector3
     {
@@ -45,6 +52,11 @@ namespace UnityEngine
 
     public static class Physics
     {
+        public static bool CheckSphere(Vector3 position, float radius, int layerMask,
+                                       QueryTriggerInteraction triggers) => throw new Exception();
+        public static bool Raycast(Vector3 origin, Vector3 direction, out RaycastHit hit,
+                                   float maxDistance, int layerMask,
+                                   QueryTriggerInteraction triggers) => throw new Exception();
         public static bool SphereCast(Vector3 origin, float radius, Vector3 direction,
                                       out RaycastHit hit, float maxDistance, int layerMask,
                                       QueryTriggerInteraction triggers) => throw new Exception();

@@ -11,7 +11,7 @@ namespace Camsync
 
     /// <summary>A camsync_client. A null camera is the program. A refusal is thrown as a
     /// CamsyncException. Use it from one thread at a time, and dispose of it.</summary>
-    public sealed unsafe class Client : IDisposable
+    public sealed unsafe partial class Client : IDisposable
     {
         // IL2CPP calls back only to static methods that carry an attribute of this name.
         sealed class MonoPInvokeCallbackAttribute : Attribute
@@ -27,23 +27,28 @@ namespace Camsync
         Exception wallsFault;
 
         /// <summary>Live with a server, a replay with a log, and a local room with neither.
-        /// </summary>
+        /// With `host` it joins that host; with `carriedMtu`, which may be 0, the game carries its
+        /// datagrams.</summary>
         public Client(string server = null, string room = null, string token = null,
                       string name = null, string log = null, Axes axes = Axes.Gltf,
-                      double? delay = null, OpenFlags flags = 0)
+                      double? delay = null, OpenFlags flags = 0, double lookAhead = 0,
+                      double history = 0, Host host = null, uint? carriedMtu = null)
         {
-            fixed (byte* serverText = Copy(server), roomText = Copy(room), tokenText = Copy(token),
-                         nameText = Copy(name), logText = Copy(log))
+            fixed (byte* serverText = Utf8.Copy(server), roomText = Utf8.Copy(room),
+                         tokenText = Utf8.Copy(token), nameText = Utf8.Copy(name),
+                         logText = Utf8.Copy(log))
             {
                 var config = new Config
                 {
                     Size = (uint)sizeof(Config), Axes = axes, Delay = delay ?? 0,
                     Flags = delay == 0 ? flags | OpenFlags.NoDelay : flags,
                     Server = serverText, Room = roomText, Token = tokenText, Name = nameText,
-                    Log = logText,
+                    Log = logText, LookAhead = lookAhead, History = history,
                 };
                 IntPtr opened;
-                Check(camsync_open(&config, &opened));
+                Check(host != null ? camsync_host_join(host.Handle, &config, &opened) :
+                      carriedMtu != null ? camsync_open_carried(&config, carriedMtu.Value, &opened) :
+                      camsync_open(&config, &opened));
                 handle = opened;
             }
         }
@@ -85,13 +90,17 @@ namespace Camsync
             return result >= 0;
         }
 
-        static byte[] Copy(string text) => string.IsNullOrEmpty(text) ? null : new Utf8().Encode(text);
-
         public void SetToken(string token) => Check(camsync_set_token(Handle, first.Encode(token)));
 
         // Each frame
 
         public void PutPlayer(Player player) => Check(camsync_put_player(Handle, &player));
+
+        public void PutPlayer(PlayerEx player)
+        {
+            player.Size = (uint)sizeof(PlayerEx);
+            Check(camsync_put_player_ex(Handle, &player));
+        }
 
         public void RemovePlayer(ulong id) =>
             Unless(ErrorCode.NotFound, camsync_remove_player(Handle, id));
@@ -109,6 +118,14 @@ namespace Camsync
         {
             CameraPose pose;
             Unless(ErrorCode.NotReady, camsync_solve(Handle, first.Encode(camera), aspect, &pose));
+            return pose;
+        }
+
+        /// <summary>The same with roll, focus, game time and whom to hide.</summary>
+        public PoseEx SolveEx(double aspect, string camera = null)
+        {
+            var pose = new PoseEx { Size = (uint)sizeof(PoseEx) };
+            Unless(ErrorCode.NotReady, camsync_solve_ex(Handle, first.Encode(camera), aspect, &pose));
             return pose;
         }
 
@@ -180,6 +197,13 @@ namespace Camsync
                                                   (uint)ids.Length));
         }
 
+        public Client SetNumbers(string camera, Param param, params double[] numbers)
+        {
+            fixed (double* list = numbers)
+                return Staged(camsync_set_numbers(Handle, first.Encode(camera), (int)param, list,
+                                                  (uint)numbers.Length));
+        }
+
         public void Discard() => camsync_discard(Handle);
 
         static Blend BlendOf(double seconds, Ease ease, double after, int turns) => new Blend
@@ -222,6 +246,17 @@ namespace Camsync
         {
             var hand = new Hand { Position = position, Forward = forward, Aspect = aspect };
             return Unless(ErrorCode.Held, camsync_grab(Handle, first.Encode(camera), &hand));
+        }
+
+        /// <summary>The same with the hand's roll.</summary>
+        public bool Grab(string camera, Vec3 position, Vec3 forward, Vec3 up, double aspect = 0)
+        {
+            var hand = new HandEx
+            {
+                Size = (uint)sizeof(HandEx), Up = up,
+                Hand = new Hand { Position = position, Forward = forward, Aspect = aspect },
+            };
+            return Unless(ErrorCode.Held, camsync_grab_ex(Handle, first.Encode(camera), &hand));
         }
 
         public bool Drag(string camera) =>

@@ -227,6 +227,7 @@ namespace Camsync
         GameClock = 16,
         DropUnput = 32,
         Publish = 64,
+        Feed = 128,
         FeedIfAny = 256,
         FeedPrecision = 512,
     }
@@ -371,13 +372,13 @@ namespace Camsync
         Replays = 4,
     }
 
-    public enum Datagram
+    public enum DatagramSizes
     {
         Size = 1100,
         Least = 500,
     }
 
-    public enum Level
+    public enum LevelLimits
     {
         TrianglesMax = 4000000,
         VerticesMax = 12000000,

@@ -73,6 +73,9 @@ namespace Camsync
             return buffer;
         }
 
+        /// <summary>In a buffer of its own; null for no text.</summary>
+        public static byte[] Copy(string text) => string.IsNullOrEmpty(text) ? null : new Utf8().Encode(text);
+
         public static unsafe string Decode(byte* text)
         {
             int length = 0;

@@ -29,22 +29,16 @@ static session *session_of(cs_call *call) {
     return s ? s : &closed;
 }
 
-FUNCTION(open) {
-    camsync_config config = {.size = sizeof config, .axes = CAMSYNC_AXES_GODOT};
-    config.server = cs_call_text(call);
-    config.room = cs_call_text(call);
-    config.token = cs_call_text(call);
-    config.name = cs_call_text(call);
-    config.log = cs_call_text(call);
-    config.delay = cs_call_real(call);
-    config.flags = cs_call_int(call);
-    if (!(s = calloc(1, sizeof *s)))
+/* Takes over a client that api.gd has opened. */
+FUNCTION(adopt) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a script can hold a pointer in no other way */
+    camsync_client *client = (camsync_client *)(intptr_t)cs_call_int(call);
+    if (!(s = calloc(1, sizeof *s))) {
+        camsync_close(client);
         return CAMSYNC_E_MEMORY;
-    int result = camsync_open(&config, &s->client);
-    if (result == CAMSYNC_OK)
-        return (intptr_t)s;
-    free(s);
-    return result;
+    }
+    s->client = client;
+    return (intptr_t)s;
 }
 
 FUNCTION(close) {
@@ -74,7 +68,6 @@ FUNCTION(param_id) {
 
 TAKING(text, set_token)
 TAKING(text, remove)
-TAKING(text, mark)
 TAKING(text, drag)
 TAKING(text, release)
 TAKING(int, remove_player)
@@ -82,35 +75,50 @@ TAKING(real, seek)
 TAKING(real, set_speed)
 
 FUNCTION(put_player) {
-    camsync_player player = {.id = cs_call_int(call)};
-    player.flags = cs_call_int(call);
-    player.facing = cs_call_real(call);
-    player.height = cs_call_real(call);
-    player.bone_mask = cs_call_int(call);
-    for (size_t bone = 0; bone < sizeof player.bones / sizeof *player.bones; bone++)
-        if (player.bone_mask >> bone & 1)
-            cs_call_vector(call, player.bones[bone]);
-    return camsync_put_player(s->client, &player);
+    camsync_player_ex whole = {.size = sizeof whole};
+    camsync_player *player = &whole.player;
+    player->id = cs_call_int(call);
+    player->flags = cs_call_int(call);
+    player->facing = cs_call_real(call);
+    player->height = cs_call_real(call);
+    player->time = cs_call_real(call);
+    whole.aim_pitch = cs_call_real(call);
+    whole.aim_roll = cs_call_real(call);
+    for (size_t i = 0; i < 4; i++)
+        whole.orientation[i] = cs_call_real(call);
+    player->bone_mask = cs_call_int(call);
+    for (size_t bone = 0; bone < sizeof player->bones / sizeof *player->bones; bone++)
+        if (player->bone_mask >> bone & 1)
+            cs_call_vector(call, player->bones[bone]);
+    return camsync_put_player_ex(s->client, &whole);
 }
 
 FUNCTION(update) {
-    camsync_step step = {.size = sizeof step, .flags = CAMSYNC_STEP_FOLLOW_DT};
+    camsync_step step = {.size = sizeof step, .flags = cs_call_int(call)};
     step.dt = cs_call_real(call);
     step.follow_dt = cs_call_real(call);
+    step.game_time = cs_call_real(call);
     return camsync_update_step(s->client, &step);
 }
 
 FUNCTION(solve) {
-    camsync_pose pose = {0};
+    camsync_pose_ex whole = {.size = sizeof whole};
     const char *camera = cs_call_text(call);
-    int result = camsync_solve(s->client, camera, cs_call_real(call), &pose);
-    GIVE(vector, pose, position);
-    GIVE(vector, pose, forward);
-    GIVE(vector, pose, pivot);
-    GIVE(quat, pose, rotation);
-    GIVE(real, pose, fov);
-    GIVE(real, pose, time);
-    GIVE(int, pose, flags);
+    int result = camsync_solve_ex(s->client, camera, cs_call_real(call), &whole);
+    GIVE(vector, whole.pose, position);
+    GIVE(vector, whole.pose, forward);
+    GIVE(vector, whole.pose, pivot);
+    GIVE(quat, whole.pose, rotation);
+    GIVE(real, whole.pose, fov);
+    GIVE(real, whole.pose, time);
+    GIVE(int, whole.pose, flags);
+    GIVE(real, whole, roll);
+    GIVE(real, whole, focus);
+    GIVE(real, whole, aperture);
+    GIVE(real, whole, game_time);
+    GIVE(int, whole, hide);
+    GIVE(int, whole, seen);
+    GIVE(int, whole, members);
     return result == CAMSYNC_E_NOT_READY ? CAMSYNC_OK : result;
 }
 
@@ -169,6 +177,7 @@ static camsync_blend read_blend(cs_call *call) {
     blend.ease = cs_call_int(call);
     blend.after = cs_call_real(call);
     blend.turns = cs_call_int(call);
+    blend.deadline = cs_call_real(call);
     return blend;
 }
 
@@ -246,31 +255,6 @@ FUNCTION(get_players) {
     return count;
 }
 
-FUNCTION(camera_at) {
-    camsync_camera_info info = {.size = sizeof info};
-    int result = camsync_camera_at(s->client, cs_call_int(call), &info);
-    GIVE(text, info, name);
-    GIVE(text, info, holder);
-    GIVE(int, info, flags);
-    GIVE(real, info, share);
-    return result == CAMSYNC_E_NOT_FOUND ? 0 : result < 0 ? result : 1;
-}
-
-FUNCTION(get_status) {
-    camsync_status status = {.size = sizeof status};
-    int result = camsync_get_status(s->client, &status);
-    GIVE(int, status, state);
-    GIVE(int, status, role);
-    GIVE(int, status, rev);
-    GIVE(int, status, unsent);
-    GIVE(real, status, room_time);
-    GIVE(real, status, play_time);
-    GIVE(real, status, end_time);
-    GIVE(real, status, round_trip);
-    GIVE(text, status, reason);
-    return result;
-}
-
 FUNCTION(poll) {
     camsync_event event = {.size = sizeof event};
     int result = camsync_poll(s->client, &event);
@@ -282,6 +266,7 @@ FUNCTION(poll) {
     GIVE(int, event, rev);
     GIVE(int, event, player);
     GIVE(real, event, time);
+    GIVE(real, event, game_time);
     GIVE(text, event, name);
     GIVE(text, event, text);
     return result;

@@ -148,6 +148,11 @@ cs_variant cs_call_end(cs_call *call, int64_t result) {
     return of_int(result);
 }
 
+cs_variant cs_call_end_real(cs_call *call, double result) {
+    cs_call_end(call, 0);
+    return of_real(result);
+}
+
 void cs_variant_free(cs_variant *variant) {
     godot.destroy(variant);
 }

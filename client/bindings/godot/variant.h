@@ -35,6 +35,7 @@ void cs_call_give_vector(cs_call *call, const char *key, const double xyz[3]);
 void cs_call_give_quat(cs_call *call, const char *key, const double xyzw[4]);
 void cs_call_give_text(cs_call *call, const char *key, const char *text);
 cs_variant cs_call_end(cs_call *call, int64_t result);
+cs_variant cs_call_end_real(cs_call *call, double result);
 
 void cs_variant_free(cs_variant *variant);
 /* A camsync_cast_fn whose `user` is the variant of a FuncRef. */

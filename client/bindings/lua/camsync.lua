@@ -6,7 +6,7 @@ local raw = require((...) .. "_ffi")
 
 ---@alias camsync.Id integer|string|ffi.cdata* a number up to 2^53, digits, or a uint64_t
 ---@alias camsync.Vector number[] {x, y, z}
----@alias camsync.Blend {seconds: number?, ease: integer?, after: number?, turns: integer?}
+---@alias camsync.Blend {seconds: number?, ease: integer?, after: number?, turns: integer?, deadline: number?}
 
 ---@class camsync: {[string]: any} the constants of camsync.h, without CAMSYNC_
 local camsync = {}
@@ -30,7 +30,9 @@ local uint64 = ffi.typeof("uint64_t")
 local EXACT, MAX_ID = 2 ^ 53, "18446744073709551615"
 
 -- Scratch space, so that a frame makes no garbage. Indexing a struct's array would make a reference.
-local player = ffi.new("camsync_player") --[[@as camsync_player]]
+local whole = ffi.new("camsync_player_ex", ffi.sizeof("camsync_player_ex")) --[[@as camsync_player_ex]]
+local player = whole.player --[[@as camsync_player]]
+local orientation = ffi.cast("double *", whole.orientation)
 local hand = ffi.new("camsync_hand") --[[@as camsync_hand]]
 local bones, hand_numbers = ffi.cast("double *", player.bones), ffi.cast("double *", hand)
 local numbers, text = ffi.new("double[3]"), ffi.new("char[?]", camsync.NAME_SIZE)
@@ -45,7 +47,9 @@ local function sized(struct, fields)
     return value
 end
 
-local event = sized("camsync_event")
+camsync.sized = sized
+
+local event, step = sized("camsync_event"), sized("camsync_step")
 
 -- The FFI would round or wrap a bad id into somebody else's.
 local function to_id(id)
@@ -93,18 +97,24 @@ function Client:check(result)
         "the client is closed", result
 end
 
----Live with `server`, a replay with `log`, and a local room with neither.
----@param options? {server: string?, room: string?, token: string?, name: string?, log: string?, delay: number?, axes: integer?, flags: integer?}
+---Live with `server`, a replay with `log`, and a local room with neither. With `host`, a
+---camsync_host, it joins that; with `carried`, an MTU or 0, the game carries its datagrams.
+---@param options? {server: string?, room: string?, token: string?, name: string?, log: string?, delay: number?, axes: integer?, flags: integer?, look_ahead: number?, history: number?, host: ffi.cdata*?, carried: integer?}
 ---@return camsync.Client? client, string? cause, integer? code
 function camsync.open(options)
     local config, opened = sized("camsync_config"), ffi.new("camsync_client *[1]")
-    for key, value in pairs(options or {}) do
-        config[key] = value
+    options = options or {}
+    for key, value in pairs(options) do
+        if key ~= "host" and key ~= "carried" then
+            config[key] = value
+        end
     end
-    if options and options.delay == 0 then
+    if options.delay == 0 then
         config.flags = require("bit").bor(config.flags, camsync.OPEN_NO_DELAY)
     end
-    local result = C.camsync_open(config, opened)
+    local result = options.host and C.camsync_host_join(options.host, config, opened) or
+        options.carried and C.camsync_open_carried(config, options.carried, opened) or
+        C.camsync_open(config, opened)
     if result < 0 then
         return nil, ffi.string(C.camsync_last_error(nil)), result
     end
@@ -119,23 +129,33 @@ function Client:close()
     end
 end
 
--- These take the one argument of their C functions, and return as `check` does.
-for _, name in ipairs({ "set_token", "remove", "mark", "cancel", "release", "break_hold",
-    "wait", "seek", "set_speed" }) do
+-- These take the arguments of their C functions, and return as `check` does.
+for _, name in ipairs({ "set_token", "remove", "cancel", "reset", "break_hold", "wait",
+    "seek", "seek_mark", "set_speed", "set_deadline", "set_level", "tie_clock", "rewind",
+    "rewind_before", "go_live", "receive", "next_datagram" }) do
     local call = C["camsync_" .. name]
-    Client[name] = function(self, argument)
-        return self:check(call(self.handle, argument))
+    Client[name] = function(self, ...)
+        return self:check(call(self.handle, ...))
     end
 end
 
+-- A nil camera is the program.
+function Client:release(camera)
+    return self:check(C.camsync_release(self.handle, camera))
+end
+
 ---@param dt number
+---@param game_time number? the instant that the frame draws, on the clock of timed samples
 ---@return integer? ok, string? cause, integer? code
-function Client:update(dt)
-    return self:check(C.camsync_update(self.handle, dt))
+function Client:update(dt, game_time)
+    step.dt, step.game_time = dt, game_time or 0
+    step.flags = game_time and camsync.STEP_GAME_TIME or 0
+    return self:check(C.camsync_update_step(self.handle, step))
 end
 
 ---@param id camsync.Id
----@param sample table bones by name, as {x, y, z}; and `facing`, `height`, `time` and `warp`
+---@param sample table bones by name, as {x, y, z}; and `facing`, `height`, `time`, `warp`, `gone`,
+---`aim_pitch`, `aim_roll` and `orientation`, as {x, y, z, w}
 ---@return integer? ok, string? cause, integer? code
 function Client:put_player(id, sample)
     local mask = 0
@@ -149,8 +169,13 @@ function Client:put_player(id, sample)
     player.facing, player.height = sample.facing or 0, sample.height or 0
     player.time = sample.time or 0
     player.flags = (sample.time and camsync.PLAYER_TIMED or 0) +
-        (sample.warp and camsync.PLAYER_WARP or 0)
-    return self:check(C.camsync_put_player(self.handle, player))
+        (sample.warp and camsync.PLAYER_WARP or 0) + (sample.gone and camsync.PLAYER_GONE or 0) +
+        (sample.orientation and camsync.PLAYER_ORIENTED or 0)
+    whole.aim_pitch, whole.aim_roll = sample.aim_pitch or 0, sample.aim_roll or 0
+    for i = 1, sample.orientation and 4 or 0 do
+        orientation[i - 1] = sample.orientation[i]
+    end
+    return self:check(C.camsync_put_player_ex(self.handle, whole))
 end
 
 ---@param id camsync.Id
@@ -176,6 +201,21 @@ function Client:solve(aspect, camera, pose)
     return pose, ready
 end
 
+---`solve` with roll, focus, game time and whom to hide. Its `pose` field is what `solve` gives.
+---@param aspect number
+---@param camera string?
+---@param pose camsync_pose_ex? an earlier result, to fill again
+---@return camsync_pose_ex? pose
+---@return boolean|string|nil ready
+---@return integer? code
+function Client:solve_ex(aspect, camera, pose)
+    pose = pose or sized("camsync_pose_ex")
+    local result = C.camsync_solve_ex(self.handle, camera, aspect, pose)
+    local ready = result ~= camsync.E_NOT_READY
+    local ok, cause, code = self:check(ready and result or 0)
+    return ok and pose, cause or ready, code
+end
+
 ---What `cast` raises comes out of the call that led to it. Close a client that has walls.
 ---@param cast? fun(from: ffi.cdata*, to: ffi.cdata*, radius: number): number
 ---@return integer? ok, string? cause, integer? code
@@ -196,6 +236,14 @@ function Client:set_walls(cast)
     return self:check(result)
 end
 
+local function id_list(list)
+    local ids = ffi.new("uint64_t[?]", #list)
+    for i, id in ipairs(list) do
+        ids[i - 1] = to_id(id)
+    end
+    return ids, #list
+end
+
 local function stage_one(handle, camera, param, value)
     local kind = raw.kinds[param]
     if type(value) == "string" or type(value) == "boolean" then
@@ -205,11 +253,9 @@ local function stage_one(handle, camera, param, value)
     elseif type(value) ~= "table" then
         return C.camsync_set(handle, camera, param, value)
     elseif kind == "group" then
-        local ids = ffi.new("uint64_t[?]", #value)
-        for i, id in ipairs(value) do
-            ids[i - 1] = to_id(id)
-        end
-        return C.camsync_set_players(handle, camera, param, ids, #value)
+        return C.camsync_set_players(handle, camera, param, id_list(value))
+    elseif kind == "list" then
+        return C.camsync_set_numbers(handle, camera, param, ffi.new("double[?]", #value, value), #value)
     end
     put_vector(numbers, 0, value)
     return C.camsync_set_vector(handle, camera, param, numbers)
@@ -279,6 +325,7 @@ end
 -- LuaJIT aborts if compiled code calls C that calls back, as these may, for the walls.
 jit.off(Client.update)
 jit.off(Client.solve)
+jit.off(Client.solve_ex)
 jit.off(Client.grab)
 
 ---@param camera string
@@ -307,6 +354,72 @@ function Client:name_player(id, name)
     return self:check(C.camsync_name_player(self.handle, to_id(id), name))
 end
 
+---@param rail string
+---@param keys table[] each with `position`, and any of `time`, `forward`, `roll`, `fov` and `straight`
+---@param loop boolean?
+---@return integer? ok, string? cause, integer? code
+function Client:set_rail_keys(rail, keys, loop)
+    local list = ffi.new("camsync_rail_key[?]", #keys)
+    for i, key in ipairs(keys) do
+        list[i - 1] = sized("camsync_rail_key", key)
+        list[i - 1].flags = (key.time and camsync.KEY_TIME or 0) + (key.forward and camsync.KEY_AIM or 0) +
+            (key.roll and camsync.KEY_ROLL or 0) + (key.fov and camsync.KEY_FOV or 0) +
+            (key.straight and camsync.KEY_STRAIGHT or 0)
+    end
+    return self:check(C.camsync_set_rail_keys(self.handle, rail, list, #keys, loop and 1 or 0))
+end
+
+---@param name string
+---@param players camsync.Id[]? the doer first
+---@return integer? ok, string? cause, integer? code
+function Client:mark(name, players)
+    return self:check(C.camsync_mark_players(self.handle, name, id_list(players or {})))
+end
+
+---The whole roster. Only differences are sent.
+---@param names table<camsync.Id, string>
+---@return integer? ok, string? cause, integer? code
+function Client:set_roster(names)
+    local ids, texts = {}, {}
+    for id, name in pairs(names) do
+        ids[#ids + 1], texts[#texts + 1] = id, name
+    end
+    local list, count = id_list(ids)
+    return self:check(C.camsync_set_roster(self.handle, list, ffi.new("const char *[?]", count, texts), count))
+end
+
+---The game time to draw, which differs during an instant replay.
+---@param game_time number
+---@return number? shown, string? cause, integer? code
+function Client:shown_time(game_time)
+    local ok, cause, code = self:check(C.camsync_shown_time(self.handle, game_time, numbers))
+    return ok and numbers[0], cause, code
+end
+
+---@return camsync.Id[] ids of the players that the room's cameras follow, the program's first
+function Client:needed_players()
+    local count = math.max(C.camsync_needed_players(self.handle, nil, 0), 0)
+    local ids, list = ffi.new("uint64_t[?]", count), {}
+    C.camsync_needed_players(self.handle, ids, count)
+    for i = 1, count do
+        list[i] = from_id(ids[i - 1])
+    end
+    return list
+end
+
+-- Each gives a list of C structs. `players` are those of the instant shown.
+for name, how in pairs({ marks = { "mark_at", "mark_info" }, players = { "player_at", "player_ex" },
+    scheduled = { "scheduled_at", "change_info" }, rails = { "rail_at", "rail_info" } }) do
+    local call, struct = C["camsync_" .. how[1]], "camsync_" .. how[2]
+    Client[name] = function(self)
+        local list, each = {}, sized(struct)
+        while call(self.handle, #list, each) >= 0 do
+            list[#list + 1], each = each, sized(struct)
+        end
+        return list
+    end
+end
+
 local function get_players(handle, camera, param)
     local count = C.camsync_get_players(handle, camera, param, nil, 0)
     local ids, list = ffi.new("uint64_t[?]", math.max(count, 0)), {}
@@ -322,6 +435,13 @@ local function get(handle, camera, param)
     if kind == "player" or kind == "group" then
         local result, ids = get_players(handle, camera, param)
         return result, kind == "group" and ids or ids[1] or "none"
+    elseif kind == "list" then
+        local all, list = ffi.new("double[?]", camsync.GROUP_SIZE), {}
+        local count = C.camsync_get_numbers(handle, camera, param, all, camsync.GROUP_SIZE)
+        for i = 1, count do
+            list[i] = all[i - 1]
+        end
+        return count, list
     elseif kind == "text" then
         return C.camsync_get_text(handle, camera, param, text), ffi.string(text)
     end
@@ -374,7 +494,7 @@ function Client:poll()
     end
     return { type = event.type, code = event.code, ticket = tonumber(event.ticket),
         rev = tonumber(event.rev), player = from_id(event.player), time = event.time,
-        name = ffi.string(event.name), text = ffi.string(event.text) }
+        game_time = event.game_time, name = ffi.string(event.name), text = ffi.string(event.text) }
 end
 
 return camsync

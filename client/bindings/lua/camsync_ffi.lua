@@ -761,6 +761,7 @@ return {
         OPEN_GAME_CLOCK = 16,
         OPEN_DROP_UNPUT = 32,
         OPEN_PUBLISH = 64,
+        OPEN_FEED = 128,
         OPEN_FEED_IF_ANY = 256,
         OPEN_FEED_PRECISION = 512,
         PLAYER_TIMED = 1,
@@ -877,8 +878,8 @@ return {
         [21] = "text", -- fit
         [22] = "number", -- frame
         [23] = "number", -- padding
-        [57] = "number", -- weights
-        [58] = "number", -- radii
+        [57] = "list", -- weights
+        [58] = "list", -- radii
         [53] = "number", -- fov_min
         [54] = "number", -- fov_max
         [24] = "number", -- margin_left

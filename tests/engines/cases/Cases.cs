@@ -1,5 +1,6 @@
 // The C# side of test_bindings.py: `Cases.exe CASE ARGUMENT` prints lines of tab-separated fields.
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Reflection;
@@ -80,6 +81,72 @@ static class Cases
                 Frame(client, 1 + k / 30.0, k == 0 ? 0 : 1 / 60.0);
                 SayPose(client.Solve(16 / 9.0));
             }
+    }
+
+    static void Timed(string log)
+    {
+        var client = new Client(log: log);
+        for (int t = 0; t <= 2; t += 2)
+        {
+            var player = new Player { Id = Big, Facing = 30, Flags = PlayerFlags.Timed, Time = t };
+            player.SetBone(Bone.Head, new Vec3(1 + 2 * t, 1.75, 2));
+            client.PutPlayer(new PlayerEx { Player = player, AimPitch = 10 * t, AimRoll = 5 });
+        }
+        for (int k = 0; k <= 120; k++)
+        {
+            client.Update(new Step { Flags = StepFlags.GameTime, Dt = k > 0 ? 1 / 60.0 : 0, GameTime = k / 60.0 });
+            SayPose(client.SolveEx(16 / 9.0).Pose);
+        }
+    }
+
+    static void Carry(Host host, Client server, Client viewer)
+    {
+        var datagram = new byte[Datagram.Size];
+        server.TieClock(50, 0);
+        Frame(server);
+        viewer.Update(1 / 60.0);
+        for (int size; (size = viewer.NextDatagram(datagram)) > 0;)
+            host.Receive(1, datagram, size);
+        host.Update();
+        for (int size; (size = host.NextDatagram(out ulong peer, datagram)) > 0 && peer == 1;)
+            viewer.Receive(datagram, size);
+        server.Wait(1 / 60.0);
+    }
+
+    static unsafe void Hosted(string unused)
+    {
+        using (var host = new Host())
+        using (var server = new Client(host: host, flags: OpenFlags.Publish))
+        using (var viewer = new Client(carriedMtu: 0, flags: OpenFlags.Feed))
+        using (var level = new Level(new float[] { -9, -9, 4, 9, -9, 4, 0, 9, 4 }, new uint[] { 0, 1, 2 }))
+        {
+            server.SetPlayers("main", Param.Group, Big, 2).SetNumbers("main", Param.Weights, 2, 0.5).Commit();
+            server.SetRoster(new Dictionary<ulong, string> { [Big] = "Åsa" });
+            server.SetRail("move", new[]
+            {
+                new RailKey { Position = new Vec3(0, 1, 0), Flags = KeyFlags.Time | KeyFlags.Fov, Fov = 30 },
+                new RailKey { Position = new Vec3(4, 1, 0), Flags = KeyFlags.Time, Time = 3 },
+            });
+            server.Mark("frag", Big, 2);
+            server.SetLevel(level);
+            while (viewer.GetPlayers().Count == 0 || viewer.GetStatus().Level == "")
+                Carry(host, server, viewer);
+            Player player = viewer.GetPlayers()[0].Player;
+            MarkInfo mark = viewer.GetMarks()[0];
+            var rail = new RailInfo { Size = (uint)sizeof(RailInfo) };
+            double* weights = stackalloc double[2];
+            viewer.Check(Native.camsync_rail_at(viewer.Handle, 0, &rail));
+            viewer.Check(Native.camsync_get_numbers(viewer.Handle, null, (int)Param.Weights, weights, 2));
+            Say("player", player.Id, player.Bones.Head.Y);
+            Say("mark", mark.Name, mark.Players[0], mark.PlayerCount);
+            Say("room", rail.End, weights[1], server.NeededPlayers(new ulong[4]));
+            server.Rewind(42, 0, 0);
+            while (viewer.ShownTime(50) == 50)
+                Carry(host, server, viewer);
+            Say("shown", viewer.ShownTime(50));
+            using (var director = new AutomaticDirector(server))
+                director.Update();
+        }
     }
 
     static void Errors(string server)

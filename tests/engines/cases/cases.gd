@@ -4,6 +4,7 @@ extends SceneTree
 
 const Camsync = preload("res://addons/camsync/constants.gd")
 const Client = preload("res://addons/camsync/client.gd")
+const Declared = preload("res://addons/camsync/declared.gd")
 const SyncedCamera = preload("res://addons/camsync/camera.gd")
 const BIG: int = -59
 const CAMERA: String = "カメラ 🎥"
@@ -99,6 +100,68 @@ func replay(path: String) -> void:
 		say_solved(client)
 
 
+func timed(path: String) -> void:
+	var client: Client = opened({"log": path})
+	for t in [0, 2]:
+		var more: Dictionary = {"time": t, "aim_pitch": 10 * t, "aim_roll": 5}
+		must(client.put_player(BIG, {"head": Vector3(1 + 2 * t, 1.75, 2)}, 30 - 180, 0, false, more))
+	for k in 121:
+		must(client.update(1 / 60.0 if k else 0.0, -1, k / 60.0))
+		say_solved(client)
+
+
+func carry(host: int, server: Client, viewer: Client) -> void:
+	var datagram: Array = range(Camsync.DATAGRAM_SIZE)
+	must(server.tie_clock(50, 0))
+	frame(server)
+	must(viewer.update(1 / 60.0))
+	var size: int = viewer.invoke("next_datagram", [datagram])
+	while size > 0:
+		must(server.api.invoke("host_receive", [host, 1, datagram, size]))
+		size = viewer.invoke("next_datagram", [datagram])
+	must(server.api.invoke("host_update", [host]))
+	size = server.api.invoke("host_next_datagram", [host, [0], datagram])
+	while size > 0:
+		must(viewer.invoke("receive", [datagram, size]))
+		size = server.api.invoke("host_next_datagram", [host, [0], datagram])
+	OS.delay_msec(16)
+
+
+func hosted(_unused: String) -> void:
+	var server: Client = Client.new()
+	var host: Array = [0]
+	assert(server.load_library())
+	must(server.api.invoke("host_open", [{}, host]))
+	must(server.open({"host": host[0], "flags": Camsync.OPEN_PUBLISH}))
+	var viewer: Client = opened({"carried": 0, "flags": Camsync.OPEN_FEED})
+	must(server.set_camera("main", {"group": [BIG, 2], "weights": [2, 0.5]}))
+	must(server.set_roster({BIG: "Åsa"}))
+	must(server.invoke("set_rail_keys", ["move", [
+		{"position": Vector3(0, 1, 0), "flags": Camsync.KEY_TIME | Camsync.KEY_FOV, "fov": 30},
+		{"position": Vector3(4, 1, 0), "flags": Camsync.KEY_TIME, "time": 3}], 2, 0]))
+	must(server.mark("frag", [BIG, 2]))
+	while not (viewer.get_all("player_at") and viewer.get_all("rail_at")):
+		carry(host[0], server, viewer)
+	var player: Dictionary = viewer.get_all("player_at")[0].player
+	var mark: Dictionary = viewer.get_all("mark_at")[0]
+	say(["player", digits(player.id), player.bones[1]])
+	say(["mark", mark.name, digits(mark.players[0]), mark.player_count])
+	say(["room", viewer.get_all("rail_at")[0].end, viewer.get_value("main", "weights")[1],
+		server.invoke("needed_players", [null, 0])])
+	must(server.rewind(42, 0, 0))
+	while viewer.shown_time(50) == 50:
+		carry(host[0], server, viewer)
+	say(["shown", viewer.shown_time(50)])
+	server.close()
+	must(server.api.invoke("host_close", [host[0]]))
+
+
+func layout(names: String) -> void:
+	for name in names.replace("camsync_", "").split(" "):
+		var struct: Dictionary = Declared.STRUCTS[name.get_basename()]
+		say(["layout", struct["size"], struct.fields[name.get_extension()][0]])
+
+
 func errors(server: String) -> void:
 	var client: Client = Client.new()
 	say(["error", client.open({"log": "absent-é.camlog"}), client.last_error])
@@ -167,6 +230,8 @@ func walls(_unused: String):
 		var camera: SyncedCamera = add_camera("")
 		camera.walls = layers
 		must(camera.client.set_camera("main", {"pitch": 0, "distance": 10, "avoid": 0.5}))
+		for _i in 2:
+			yield(self, "physics_frame")
 		yield(say_node(camera), "completed")
 
 

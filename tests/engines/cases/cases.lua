@@ -81,6 +81,57 @@ function cases.replay(log)
     end
 end
 
+function cases.timed(log)
+    local client = assert(camsync.open({ log = log }))
+    for t = 0, 2, 2 do
+        assert(client:put_player(BIG, { time = t, facing = 30, aim_pitch = 10 * t, aim_roll = 5,
+            head = { 1 + 2 * t, 1.75, 2 } }))
+    end
+    for k = 0, 120 do
+        assert(client:update(k == 0 and 0 or 1 / 60, k / 60))
+        say_pose(client:solve_ex(16 / 9).pose)
+    end
+end
+
+function cases.hosted()
+    local C, made = camsync.C, ffi.new("camsync_host *[1]")
+    assert(C.camsync_host_open(camsync.sized("camsync_host_config"), made) == 0)
+    local host, datagram, peer = made[0], ffi.new("char[?]", camsync.DATAGRAM_SIZE), ffi.new("uint64_t[1]")
+    local server = assert(camsync.open({ host = host, flags = camsync.OPEN_PUBLISH }))
+    local viewer = assert(camsync.open({ carried = 0, flags = camsync.OPEN_FEED }))
+    assert(server:set("main", { group = { BIG, 2 }, weights = { 2, 0.5 } }))
+    assert(server:set_roster({ [BIG] = "Åsa" }))
+    assert(server:set_rail_keys("move", { { position = { 0, 1, 0 }, time = 0, fov = 30 },
+        { position = { 4, 1, 0 }, time = 3 } }))
+    assert(server:mark("frag", { BIG, 2 }))
+    local function run_until(condition)
+        repeat
+            assert(server:tie_clock(50, 0))
+            frame(server)
+            assert(viewer:update(1 / 60))
+            for size in function() local n = viewer:next_datagram(datagram) return n > 0 and n or nil end do
+                C.camsync_host_receive(host, 1, datagram, size)
+            end
+            C.camsync_host_update(host)
+            repeat
+                local size = C.camsync_host_next_datagram(host, peer, datagram)
+                viewer:receive(datagram, size)
+            until size == 0
+            server:wait(1 / 60)
+        until condition()
+    end
+    run_until(function() return viewer:players()[1] and viewer:rails()[1] end)
+    local player, mark = viewer:players()[1].player, viewer:marks()[1]
+    print("player", digits(player.id), player.bones[camsync.BONE_HEAD][1])
+    print("mark", ffi.string(mark.name), digits(mark.players[0]), mark.player_count)
+    print("room", viewer:rails()[1]["end"], viewer:get("main", "weights")[2], #server:needed_players())
+    assert(server:rewind(42, 0, 0))
+    run_until(function() return viewer:shown_time(50) ~= 50 end)
+    print("shown", viewer:shown_time(50))
+    server:close()
+    C.camsync_host_close(host)
+end
+
 function cases.errors(server)
     say_error(camsync.open({ log = "absent-é.camlog" }))
     local client = assert(camsync.open({ server = server }))

@@ -46,6 +46,11 @@ namespace Camsync
         public string Token { get; set; }
         /// <summary>Null while the component is disabled.</summary>
         public Client Client { get; private set; }
+        /// <summary>For a game whose server ties its clock: the game time that this frame draws.
+        /// Set it before enabling the component.</summary>
+        public Func<double> GameTime { get; set; }
+        /// <summary>The last pose, with its focus and the player whose model to hide.</summary>
+        public PoseEx Pose { get; private set; }
         public event Action<RoomEvent> Received;
 
         Camera lens;
@@ -53,7 +58,8 @@ namespace Camsync
         void OnEnable()
         {
             lens = GetComponent<Camera>();
-            Client = new Client(server, room, Token, axes: Axes.Unity);
+            Client = new Client(server, room, Token, axes: Axes.Unity,
+                                flags: GameTime == null ? 0 : OpenFlags.GameClock);
             Client.SetWalls(Cast);
         }
 
@@ -71,11 +77,12 @@ namespace Camsync
                 Put(subject);
             Client.Update(new Step
             {
-                Flags = StepFlags.FollowDt, Dt = Time.unscaledDeltaTime, FollowDt = Time.deltaTime,
+                Flags = StepFlags.FollowDt | (GameTime == null ? 0 : StepFlags.GameTime),
+                Dt = Time.unscaledDeltaTime, FollowDt = Time.deltaTime, GameTime = GameTime?.Invoke() ?? 0,
             });
-            CameraPose pose = Client.Solve(lens.aspect, cameraName == "" ? null : cameraName);
-            if (pose.Ready)
-                Show(pose);
+            Pose = Client.SolveEx(lens.aspect, cameraName == "" ? null : cameraName);
+            if (Pose.Pose.Ready)
+                Show(Pose.Pose);
             while (Client != null && Client.Poll(out RoomEvent next))
                 Received?.Invoke(next);
         }
@@ -105,17 +112,29 @@ namespace Camsync
             transform.SetPositionAndRotation(
                 ToUnity(pose.Position),
                 new Quaternion((float)q.X, (float)q.Y, (float)q.Z, (float)q.W));
+            // Under any other gate fit, a physical camera's field of view is not the picture's.
+            if (lens.usePhysicalProperties)
+                lens.gateFit = Camera.GateFitMode.Vertical;
             lens.fieldOfView = (float)pose.Fov;
         }
 
-        double Cast(Vec3 from, Vec3 to, double radius)
+        // SphereCast is undefined at radius 0, and misses a collider that the sphere starts in. A ray
+        // covers both: such a collider stops the sphere only if the way leads further into it.
+        double Cast(Vec3 from, Vec3 to, double size)
         {
-            Vector3 way = ToUnity(to) - ToUnity(from);
-            if (way.magnitude > 0 &&
-                Physics.SphereCast(ToUnity(from), (float)radius, way.normalized, out RaycastHit hit,
-                                   way.magnitude, walls.value, QueryTriggerInteraction.Ignore))
-                return hit.distance / way.magnitude;
-            return 1;
+            const QueryTriggerInteraction solid = QueryTriggerInteraction.Ignore;
+            Vector3 start = ToUnity(from), way = ToUnity(to) - start;
+            float length = way.magnitude, reach = length, radius = (float)size;
+            if (length < 1e-5f)
+                return 1;
+            if (radius > 0 && Physics.SphereCast(start, radius, way.normalized, out RaycastHit swept,
+                                                 length, walls.value, solid))
+                reach = swept.distance;
+            if ((radius <= 0 || Physics.CheckSphere(start, radius, walls.value, solid)) &&
+                Physics.Raycast(start, way.normalized, out RaycastHit hit, length + radius,
+                                walls.value, solid))
+                reach = Math.Min(reach, Math.Max(hit.distance - radius, 0));
+            return reach / length;
         }
 
         public static Vec3 ToCamsync(Vector3 v) => new Vec3(v.x, v.y, v.z);

@@ -28,6 +28,7 @@ var pose: Dictionary = {}
 var _players: Dictionary = {}
 var _query: PhysicsShapeQueryParameters = PhysicsShapeQueryParameters.new()
 var _sphere: SphereShape = SphereShape.new()
+var _space: PhysicsDirectSpaceState
 var _last_usec: int = 0
 
 
@@ -43,6 +44,11 @@ func _ready() -> void:
 	_report(client.set_walls(funcref(self, "_cast")))
 	if not skeleton.is_empty():
 		follow(player_id, get_node(skeleton))
+
+
+# GodotPhysics hands the space out only within the physics step, though it answers at any time.
+func _physics_process(_delta: float) -> void:
+	_space = get_world().direct_space_state
 
 
 func _process(delta: float) -> void:
@@ -106,15 +112,21 @@ func _put(id: int) -> void:
 
 
 func _cast(from: Vector3, to: Vector3, radius: float) -> float:
-	if not walls:
+	if not walls or not is_instance_valid(_space):
 		return 1.0
 	# The library asks for a ray as a sphere of radius 0, which Godot has no shape for.
 	_sphere.radius = max(radius, 0.001)
 	_query.set_shape(_sphere)
 	_query.transform = Transform(Basis(), from)
 	_query.collision_mask = walls
-	var shares: Array = get_world().direct_space_state.cast_motion(_query, to - from)
-	return shares[0] if shares else 1.0
+	var shares: Array = _space.cast_motion(_query, to - from)
+	if shares and shares[0] > 0:
+		return shares[0]
+	# The sphere starts at a wall, which only counts if the way leads further in.
+	var hit: Dictionary = _space.intersect_ray(from, to + (to - from).normalized() * radius, [], walls)
+	if not hit or from == to:
+		return 1.0
+	return clamp((from.distance_to(hit.position) - radius) / from.distance_to(to), 0, 1)
 
 
 func _report(result: int) -> void:

@@ -3,12 +3,19 @@
 # negative int that has its bits.
 extends Reference
 
+const Api = preload("api.gd")
 const Camsync = preload("constants.gd")
+const OPTIONS: Array = [
+	"server", "room", "token", "name", "log", "delay", "flags", "look_ahead", "history"
+]
 
 var last_error: String = ""
+# Every function of the headers, once `open` or `load_library` has been called.
+var api: Api
 
 var _native: GDNative = GDNative.new()
 var _handle: int = 0
+var _client: int = 0
 # The last call's outputs: a key, a value, a key...
 var _outputs: Array = []
 
@@ -21,29 +28,48 @@ func _notification(what: int) -> void:
 
 
 # Live with "server", a replay with "log", and a local room with neither. The other options are
-# "room", "token", "name" and "delay".
+# "room", "token", "name", "delay", "flags", "look_ahead" and "history". With "host", a handle, it
+# joins that host; with "carried", an MTU or 0, the game carries its datagrams.
 func open(options: Dictionary = {}) -> int:
 	close()
-	if not _native.library and not _load_shim():
+	if not load_library():
 		return _fail("cannot load libcamsync_godot.so, which belongs beside client.gd")
-	var rest: Dictionary = options.duplicate()
-	var arguments: Array = []
-	for key in ["server", "room", "token", "name", "log"]:
-		var text: String = options.get(key, "")
-		arguments.append(ProjectSettings.globalize_path(text) if key == "log" else text)
-		var _given: bool = rest.erase(key)
-	var flags: int = Camsync.OPEN_NO_DELAY if rest.erase("delay") else 0
-	if not rest.empty():
-		return _fail("there is no option \"%s\"" % rest.keys()[0])
-	var result: int = _run("open", arguments + [options.get("delay", 0.0), flags])
-	_handle = result if result > 0 else 0
-	return OK if result > 0 else result
+	var config: Dictionary = {"axes": Camsync.AXES_GODOT, "flags": 0}
+	for key in options:
+		if not key in OPTIONS + ["host", "carried"]:
+			return _fail("there is no option \"%s\"" % key)
+		if key in OPTIONS and str(options[key]):
+			config[key] = ProjectSettings.globalize_path(options[key]) if key == "log" else options[key]
+	config.flags |= Camsync.OPEN_NO_DELAY if "delay" in options else 0
+	var opened: Array = [0]
+	var result = (
+		api.invoke("host_join", [options.host, config, opened]) if "host" in options
+		else api.invoke("open_carried", [config, options.carried, opened]) if "carried" in options
+		else api.invoke("open", [config, opened])
+	)
+	if _checked(result) >= 0:
+		result = _run_on(0, "adopt", opened)
+		_handle = result if result > 0 else 0
+		_client = opened[0] if result > 0 else 0
+	return OK if _handle else _checked(result)
 
 
 func close() -> void:
 	if _handle:
 		var _result: int = _run("close")
 		_handle = 0
+		_client = 0
+
+
+func get_handle() -> int:
+	return _client
+
+
+# Calls any function whose first argument is the client and whose result is a code; see api.gd.
+func invoke(function: String, arguments: Array = []) -> int:
+	if not _handle:
+		return _fail("the client is not open")
+	return _checked(api.invoke(function, [_client] + arguments))
 
 
 func set_token(token: String) -> int:
@@ -51,8 +77,10 @@ func set_token(token: String) -> int:
 
 
 # `bones` has world positions by name: {"head": Vector3(...)}. `facing` is rotation_degrees.y.
+# `more` may have "time", "aim_pitch", "aim_roll" and "orientation", a Quat.
 func put_player(
-	id: int, bones: Dictionary, facing: float = 0.0, height: float = 0.0, warp: bool = false
+	id: int, bones: Dictionary, facing: float = 0.0, height: float = 0.0, warp: bool = false,
+	more: Dictionary = {}
 ) -> int:
 	var mask: int = 0
 	var positions: Array = []
@@ -63,7 +91,11 @@ func put_player(
 	if positions.size() != bones.size():
 		return _fail("bones are Vector3s with names from %s" % [Camsync.BONES.keys()])
 	var flags: int = Camsync.PLAYER_WARP if warp else 0
-	return _run("put_player", [id, flags, facing, height, mask] + positions)
+	flags |= Camsync.PLAYER_TIMED if "time" in more else 0
+	flags |= Camsync.PLAYER_ORIENTED if "orientation" in more else 0
+	var aim: Array = [more.get("time", 0.0), more.get("aim_pitch", 0.0), more.get("aim_roll", 0.0)]
+	var q: Quat = more.get("orientation", Quat())
+	return _run("put_player", [id, flags, facing, height] + aim + [q.x, q.y, q.z, q.w, mask] + positions)
 
 
 func remove_player(id: int) -> int:
@@ -71,12 +103,16 @@ func remove_player(id: int) -> int:
 
 
 # `dt` is in real seconds, and `game_dt` in the game's, if it slows or pauses its time.
-func update(dt: float, game_dt: float = -1.0) -> int:
-	return _run("update", [dt, dt if game_dt < 0 else game_dt])
+# `game_time` is the instant that the frame draws, on the clock of timed samples.
+func update(dt: float, game_dt: float = -1.0, game_time: float = NAN) -> int:
+	var flags: int = 0 if game_dt < 0 else Camsync.STEP_FOLLOW_DT
+	flags |= 0 if is_nan(game_time) else Camsync.STEP_GAME_TIME
+	return _run("update", [flags, dt, game_dt, game_time])
 
 
-# Gives "transform", "fov", "ready", "position", "rotation", "forward", "pivot", "time" and
-# "flags"; or nothing on failure. While there is no camera, it is a default pose and not ready.
+# Gives "transform", "fov", "ready", "position", "rotation", "forward", "pivot", "time", "flags" and
+# the fields of camsync_pose_ex; or nothing on failure. While there is no camera, it is a default
+# pose and not ready.
 func solve(aspect: float, camera: String = "") -> Dictionary:
 	if _run("solve", [camera, aspect]) < 0:
 		return {}
@@ -93,7 +129,7 @@ func set_walls(cast: FuncRef) -> int:
 
 
 # Changes or makes a camera: all of `values`, or none. Returns the ticket that its event will have.
-# `blend` may have "seconds", "ease", "after" and "turns".
+# `blend` may have "seconds", "ease", "after", "turns" and "deadline".
 func set_camera(camera: String, values: Dictionary, blend: Dictionary = {}) -> int:
 	var result: int = _stage(camera, values)
 	if result >= 0:
@@ -109,8 +145,42 @@ func remove(camera: String) -> int:
 	return _run("remove", [camera])
 
 
-func mark(name: String) -> int:
-	return _run("mark", [name])
+func mark(name: String, players: Array = []) -> int:
+	return invoke("mark_players", [name, players, players.size()])
+
+
+# For the game server, on every tick. A `rate` of 0 is a pause.
+func tie_clock(game_time: float, rate: float = 1.0) -> int:
+	return invoke("tie_clock", [game_time, rate])
+
+
+func rewind(from: float, seconds: float = 0.0, speed: float = 1.0) -> int:
+	return invoke("rewind", [from, seconds, speed])
+
+
+func go_live() -> int:
+	return invoke("go_live")
+
+
+# The game time to draw, which differs during an instant replay.
+func shown_time(game_time: float) -> float:
+	var shown: Array = [game_time]
+	var _rewinding: int = invoke("shown_time", [game_time, shown])
+	return shown[0]
+
+
+# The whole roster, as {id: name}. Only differences are sent.
+func set_roster(names: Dictionary) -> int:
+	return invoke("set_roster", [names.keys(), names.values(), names.size()])
+
+
+# Each entry of a function such as "mark_at", "player_at" or "scheduled_at".
+func get_all(function: String) -> Array:
+	var all: Array = [{}]
+	while invoke(function, [all.size() - 1, all.back()]) >= 0:
+		all.append({})
+	all.pop_back()
+	return all
 
 
 func set_rail(rail: String, points: PoolVector3Array, loop: bool = false) -> int:
@@ -142,6 +212,11 @@ func get_value(camera: String, name: String):
 	if param < 0:
 		return null
 	var kind: String = Camsync.KINDS[param]
+	if kind == "list":
+		var numbers: Array = range(Camsync.GROUP_SIZE)
+		var count: int = invoke("get_numbers", [camera, param, numbers, numbers.size()])
+		numbers.resize(int(max(count, 0)))
+		return numbers if count >= 0 else null
 	var getter: String = {"player": "players", "group": "players", "text": "text"}.get(kind, "numbers")
 	if _run("get_" + getter, [camera, param]) < 0:
 		return null
@@ -153,17 +228,15 @@ func get_value(camera: String, name: String):
 	return ids if kind == "group" else (ids + ["none"])[0]
 
 
-# Each has "name", "holder", "flags" and "share".
+# Each has the fields of camsync_camera_info.
 func get_cameras() -> Array:
-	var cameras: Array = []
-	while _run("camera_at", [cameras.size()]) > 0:
-		cameras.append(_given())
-	return cameras
+	return get_all("camera_at")
 
 
-# "state", "role", "rev", "unsent", "room_time", "play_time", "end_time", "round_trip" and "reason".
+# The fields of camsync_status.
 func get_status() -> Dictionary:
-	return _given() if _run("get_status") >= 0 else {}
+	var status: Dictionary = {}
+	return status if invoke("get_status", [status]) >= 0 else {}
 
 
 # The oldest event, with the fields of camsync_event, or nothing.
@@ -179,7 +252,9 @@ func set_speed(speed: float) -> int:
 	return _run("set_speed", [speed])
 
 
-func _load_shim() -> bool:
+func load_library() -> bool:
+	if _native.library:
+		return true
 	var config: ConfigFile = ConfigFile.new()
 	var folder: String = get_script().resource_path.get_base_dir()
 	for platform in ["X11.64", "Server.64"]:
@@ -192,7 +267,16 @@ func _load_shim() -> bool:
 	_native.library = library
 	if not _native.initialize():
 		_native = GDNative.new()
+	api = Api.new(_native) if _native.library else null
 	return _native.library != null
+
+
+func _checked(result) -> int:
+	if result == null:
+		return _fail("the arguments do not fit the function")
+	if result < 0:
+		last_error = api.invoke("last_error", [_client])
+	return result
 
 
 func _fail(cause: String) -> int:
@@ -201,7 +285,7 @@ func _fail(cause: String) -> int:
 
 
 func _run(function: String, arguments: Array = []) -> int:
-	if not _handle and function != "open":
+	if not _handle:
 		return _fail("the client is not open")
 	return _run_on(_handle, function, arguments)
 
@@ -229,7 +313,8 @@ func _param(name: String) -> int:
 
 func _blend(blend: Dictionary) -> Array:
 	return [
-		blend.get("seconds", 0.0), blend.get("ease", 0), blend.get("after", 0.0), blend.get("turns", 0)
+		blend.get("seconds", 0.0), blend.get("ease", 0), blend.get("after", 0.0), blend.get("turns", 0),
+		blend.get("deadline", 0.0)
 	]
 
 
@@ -253,6 +338,8 @@ func _stage_one(camera: String, param: int, value) -> int:
 		return _run("set_vector", [camera, param, value])
 	if not value is Array:
 		return _run("set_text", [camera, param, str(value)])
+	if Camsync.KINDS[param] == "list":
+		return invoke("set_numbers", [camera, param, value, value.size()])
 	for id in value:
 		if not id is int:
 			return _fail("%s is not a player id" % [id])

@@ -121,6 +121,7 @@ const OPEN_ROOMS: int = 8
 const OPEN_GAME_CLOCK: int = 16
 const OPEN_DROP_UNPUT: int = 32
 const OPEN_PUBLISH: int = 64
+const OPEN_FEED: int = 128
 const OPEN_FEED_IF_ANY: int = 256
 const OPEN_FEED_PRECISION: int = 512
 const PLAYER_TIMED: int = 1
@@ -249,8 +250,8 @@ const KINDS: Dictionary = {
 	FIT: "text",
 	FRAME: "number",
 	PADDING: "number",
-	WEIGHTS: "number",
-	RADII: "number",
+	WEIGHTS: "list",
+	RADII: "list",
 	FOV_MIN: "number",
 	FOV_MAX: "number",
 	MARGIN_LEFT: "number",
