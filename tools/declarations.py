@@ -54,9 +54,15 @@ def enums() -> list[dict[str, int]]:
             for body in re.findall(r"enum \{(.*?)\}", bare(), re.S)]
 
 
+def unwrapped(body: str) -> str:
+    """With each declaration, and the comment after it, on one line."""
+    body = re.sub(COMMENT, lambda found: re.sub(r"\s*\n[ *]* ", " ", found[0]), body, flags=re.S)
+    return re.sub(r"(?<=[\w*,])\n +", " ", body)
+
+
 def structs() -> dict[str, list[Variable]]:
     return {name: [field for text, comment in
-                   re.findall(r"^ +(\w[^;\n]*); *(?:/\* (.*) \*/)?", body, re.M)
+                   re.findall(r"^ +(\w[^;\n]*); *(?:/\* (.*) \*/)?", unwrapped(body), re.M)
                    for field in variables(text, comment)]
             for name, body in re.findall(r"typedef struct (\w+) \{(.*?)^\}", source(), re.S | re.M)}
 

@@ -195,8 +195,7 @@ enum {
     CAMSYNC_OPEN_GAME_CLOCK = 16, /* play the room at camsync_step.game_time, through the tie */
     CAMSYNC_OPEN_DROP_UNPUT = 32, /* an update removes the players not put since the last */
     CAMSYNC_OPEN_PUBLISH = 64,    /* a game server: publish the players that are put, as the feed */
-    CAMSYNC_OPEN_FEED =
-        128, /* take the players from the room's feed, and the walls from its level */
+    CAMSYNC_OPEN_FEED = 128,      /* players and walls are the room's feed and level */
     CAMSYNC_OPEN_FEED_IF_ANY = 256,   /* the same, but go on without if the feed is not to be had */
     CAMSYNC_OPEN_FEED_PRECISION = 512 /* round timed samples as the feed does; PUBLISH does too */
 };

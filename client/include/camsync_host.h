@@ -39,8 +39,7 @@ typedef struct camsync_host_config {
     const char *folder; /* for logs, feeds and levels; made if need be. NULL keeps them in memory */
     const char *keys;   /* the text of a key file; with NULL, every client is a director */
     const char *server; /* "HOST:PORT" */
-    double
-        feed_limit; /* bytes of feed kept with a log; default 2e9, or 64e6 in memory; -1 is none */
+    double feed_limit;  /* bytes of feed for each log; default 2e9, or 64e6 in memory; -1 is none */
     uint32_t max_clients; /* default 256 */
     uint32_t reserved;
 } camsync_host_config;

@@ -102,27 +102,16 @@ def test_it_directs_a_daemon_and_shows_the_poses_of_its_log(play, language, daem
 
 
 @pytest.mark.parametrize("language", ALL)
-def test_it_follows_a_moving_player_frame_for_frame_as_solve_does(play, language, daemon, tmp_path):
-    daemon.run("set", "main", f"target={BIG}", "spin=20", "shake=2", "fov=40")
-    daemon.run("set", "main", "bone=left_hand", "distance=5", "--blend", 1)
+@pytest.mark.parametrize("first, then", [("spin=20 shake=2 fov=40", "bone=left_hand distance=5"),
+                                         ("mode=chase bank=1 roll=10", "mode=eye")])
+def test_it_follows_a_moving_player_frame_for_frame_as_solve_does(play, language, first, then,
+                                                                  daemon, tmp_path):
+    daemon.run("set", "main", f"target={BIG}", *first.split())
+    daemon.run("set", "main", *then.split(), "--blend", 1)
     [log] = daemon.data.glob("*.camlog")
     poses = play(language, "replay", str(log))["pose"]
-    track = write_lines(tmp_path / "track.jsonl", sample(0, 1), sample(2, 5))
-    expected = solve(log, "--to", 2, "--track", track)
-    assert len(poses) == len(expected) == 121
-    for pair in zip(poses, expected):
-        assert_same(*pair)
-
-
-@pytest.mark.parametrize("language", ALL)
-def test_timed_samples_with_an_aim_give_the_poses_of_solve(play, language, daemon, tmp_path):
-    daemon.run("set", "main", f"target={BIG}", "mode=chase", "bank=1", "roll=10")
-    daemon.run("set", "main", "mode=eye", "--blend", 1)
-    [log] = daemon.data.glob("*.camlog")
-    poses = play(language, "timed", str(log))["pose"]
     track = write_lines(tmp_path / "track.jsonl", *(
-        {"t": t, "player": BIG, "facing": 30, "aim_pitch": 10 * t, "aim_roll": 5,
-         "head": [1 + 2 * t, 1.75, 2]} for t in (0, 2)))
+        {**sample(t, 1 + 2 * t), "aim_pitch": 10 * t, "aim_roll": 5} for t in (0, 2)))
     expected = solve(log, "--to", 2, "--track", track)
     assert len(poses) == len(expected) == 121
     for pair in zip(poses, expected):

@@ -782,8 +782,8 @@ namespace Camsync
         public byte* Keys;
         /// <summary>"HOST:PORT"</summary>
         public byte* Server;
-        /// <summary>bytes of feed kept with a log; default 2e9, or 64e6 in memory; -1 is none</summary>
-        public FeedLimi T;
+        /// <summary>bytes of feed for each log; default 2e9, or 64e6 in memory; -1 is none</summary>
+        public double FeedLimit;
         /// <summary>default 256</summary>
         public uint MaxClients;
         public uint Reserved;

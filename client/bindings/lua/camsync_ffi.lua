@@ -371,8 +371,7 @@ typedef struct camsync_host_config {
     const char *folder;
     const char *keys;
     const char *server;
-    double
-        feed_limit;
+    double feed_limit;
     uint32_t max_clients;
     uint32_t reserved;
 } camsync_host_config;
@@ -634,7 +633,7 @@ const camsync_level *camsync_room_level(const camsync_client *client);
 ---@field folder any
 ---@field keys any
 ---@field server any
----@field t number
+---@field feed_limit number
 ---@field max_clients number
 ---@field reserved number
 

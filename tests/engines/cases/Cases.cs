@@ -18,13 +18,13 @@ static class Cases
         Say("pose", p.Time, p.Position.X, p.Position.Y, p.Position.Z, p.Rotation.X, p.Rotation.Y,
             p.Rotation.Z, p.Rotation.W, p.Fov);
 
-    static void Frame(Client client, double x = 1, double dt = 1 / 60.0)
+    static void Frame(Client client)
     {
         var player = new Player { Id = Big, Facing = 30 };
-        player.SetBone(Bone.Head, new Vec3(x, 1.75, 2));
-        player.SetBone(Bone.LeftHand, new Vec3(x, 1, 2.5));
+        player.SetBone(Bone.Head, new Vec3(1, 1.75, 2));
+        player.SetBone(Bone.LeftHand, new Vec3(1, 1, 2.5));
         client.PutPlayer(player);
-        client.Update(dt);
+        client.Update(1 / 60.0);
     }
 
     static RoomEvent Await(Client client, EventKind kind)
@@ -75,21 +75,12 @@ static class Cases
 
     static void Replay(string log)
     {
-        using (var client = new Client(log: log))
-            for (int k = 0; k <= 120; k++)
-            {
-                Frame(client, 1 + k / 30.0, k == 0 ? 0 : 1 / 60.0);
-                SayPose(client.Solve(16 / 9.0));
-            }
-    }
-
-    static void Timed(string log)
-    {
         var client = new Client(log: log);
         for (int t = 0; t <= 2; t += 2)
         {
             var player = new Player { Id = Big, Facing = 30, Flags = PlayerFlags.Timed, Time = t };
             player.SetBone(Bone.Head, new Vec3(1 + 2 * t, 1.75, 2));
+            player.SetBone(Bone.LeftHand, new Vec3(1 + 2 * t, 1, 2.5));
             client.PutPlayer(new PlayerEx { Player = player, AimPitch = 10 * t, AimRoll = 5 });
         }
         for (int k = 0; k <= 120; k++)
@@ -127,9 +118,11 @@ static class Cases
                 new RailKey { Position = new Vec3(0, 1, 0), Flags = KeyFlags.Time | KeyFlags.Fov, Fov = 30 },
                 new RailKey { Position = new Vec3(4, 1, 0), Flags = KeyFlags.Time, Time = 3 },
             });
-            server.Mark("frag", Big, 2);
             server.SetLevel(level);
             while (viewer.GetPlayers().Count == 0 || viewer.GetStatus().Level == "")
+                Carry(host, server, viewer);
+            server.Mark("frag", Big, 2);
+            while (viewer.GetMarks().Count == 0)
                 Carry(host, server, viewer);
             Player player = viewer.GetPlayers()[0].Player;
             MarkInfo mark = viewer.GetMarks()[0];

@@ -47,10 +47,10 @@ func opened(options: Dictionary) -> Client:
 	return client
 
 
-func frame(client: Client, x: float = 1.0, dt: float = 1 / 60.0) -> void:
-	var bones: Dictionary = {"left_hand": Vector3(x, 1, 2.5), "head": Vector3(x, 1.75, 2)}
+func frame(client: Client) -> void:
+	var bones: Dictionary = {"left_hand": Vector3(1, 1, 2.5), "head": Vector3(1, 1.75, 2)}
 	must(client.put_player(BIG, bones, 30 - 180))
-	must(client.update(dt))
+	must(client.update(1 / 60.0))
 
 
 func await_event(client: Client, type: int) -> Dictionary:
@@ -95,16 +95,11 @@ func live(server: String) -> void:
 
 func replay(path: String) -> void:
 	var client: Client = opened({"log": path})
-	for k in 121:
-		frame(client, 1 + k / 30.0, 1 / 60.0 if k else 0.0)
-		say_solved(client)
-
-
-func timed(path: String) -> void:
-	var client: Client = opened({"log": path})
 	for t in [0, 2]:
 		var more: Dictionary = {"time": t, "aim_pitch": 10 * t, "aim_roll": 5}
-		must(client.put_player(BIG, {"head": Vector3(1 + 2 * t, 1.75, 2)}, 30 - 180, 0, false, more))
+		var x: float = 1 + 2 * t
+		var bones: Dictionary = {"head": Vector3(x, 1.75, 2), "left_hand": Vector3(x, 1, 2.5)}
+		must(client.put_player(BIG, bones, 30 - 180, 0, false, more))
 	for k in 121:
 		must(client.update(1 / 60.0 if k else 0.0, -1, k / 60.0))
 		say_solved(client)
@@ -139,8 +134,10 @@ func hosted(_unused: String) -> void:
 	must(server.invoke("set_rail_keys", ["move", [
 		{"position": Vector3(0, 1, 0), "flags": Camsync.KEY_TIME | Camsync.KEY_FOV, "fov": 30},
 		{"position": Vector3(4, 1, 0), "flags": Camsync.KEY_TIME, "time": 3}], 2, 0]))
-	must(server.mark("frag", [BIG, 2]))
 	while not (viewer.get_all("player_at") and viewer.get_all("rail_at")):
+		carry(host[0], server, viewer)
+	must(server.mark("frag", [BIG, 2]))
+	while not viewer.get_all("mark_at"):
 		carry(host[0], server, viewer)
 	var player: Dictionary = viewer.get_all("player_at")[0].player
 	var mark: Dictionary = viewer.get_all("mark_at")[0]

@@ -20,10 +20,9 @@ local function digits(id)
     return (tostring(id):gsub("ULL", ""))
 end
 
-local function frame(client, x, dt)
-    sample.head[1], sample.left_hand[1] = x or 1, x or 1
+local function frame(client)
     assert(client:put_player(BIG, sample))
-    assert(client:update(dt or 1 / 60))
+    assert(client:update(1 / 60))
 end
 
 local function await(client, kind)
@@ -75,17 +74,9 @@ end
 
 function cases.replay(log)
     local client = assert(camsync.open({ log = log }))
-    for k = 0, 120 do
-        frame(client, 1 + k / 30, k == 0 and 0 or 1 / 60)
-        say_pose(client:solve(16 / 9))
-    end
-end
-
-function cases.timed(log)
-    local client = assert(camsync.open({ log = log }))
     for t = 0, 2, 2 do
         assert(client:put_player(BIG, { time = t, facing = 30, aim_pitch = 10 * t, aim_roll = 5,
-            head = { 1 + 2 * t, 1.75, 2 } }))
+            head = { 1 + 2 * t, 1.75, 2 }, left_hand = { 1 + 2 * t, 1, 2.5 } }))
     end
     for k = 0, 120 do
         assert(client:update(k == 0 and 0 or 1 / 60, k / 60))
@@ -103,15 +94,15 @@ function cases.hosted()
     assert(server:set_roster({ [BIG] = "Åsa" }))
     assert(server:set_rail_keys("move", { { position = { 0, 1, 0 }, time = 0, fov = 30 },
         { position = { 4, 1, 0 }, time = 3 } }))
-    assert(server:mark("frag", { BIG, 2 }))
     local function run_until(condition)
         repeat
             assert(server:tie_clock(50, 0))
             frame(server)
             assert(viewer:update(1 / 60))
-            for size in function() local n = viewer:next_datagram(datagram) return n > 0 and n or nil end do
+            repeat
+                local size = viewer:next_datagram(datagram)
                 C.camsync_host_receive(host, 1, datagram, size)
-            end
+            until size == 0
             C.camsync_host_update(host)
             repeat
                 local size = C.camsync_host_next_datagram(host, peer, datagram)
@@ -121,13 +112,15 @@ function cases.hosted()
         until condition()
     end
     run_until(function() return viewer:players()[1] and viewer:rails()[1] end)
+    assert(server:mark("frag", { BIG, 2 }))
+    run_until(function() return viewer:marks()[1] end)
     local player, mark = viewer:players()[1].player, viewer:marks()[1]
     print("player", digits(player.id), player.bones[camsync.BONE_HEAD][1])
     print("mark", ffi.string(mark.name), digits(mark.players[0]), mark.player_count)
     print("room", viewer:rails()[1]["end"], viewer:get("main", "weights")[2], #server:needed_players())
     assert(server:rewind(42, 0, 0))
     run_until(function() return viewer:shown_time(50) ~= 50 end)
-    print("shown", viewer:shown_time(50))
+    print("shown", (viewer:shown_time(50)))
     server:close()
     C.camsync_host_close(host)
 end

@@ -26,7 +26,7 @@ const STRUCTS: Dictionary = {
 	"director_rules": {"size": 72, "fields": {"size": [0, "uint32_t", 0], "pick": [4, "int32_t", 0], "min_shot": [8, "double", 0], "blend": [16, "double", 0], "point": [24, "double", 3], "zone_half": [48, "double", 3]}},
 	"grant": {"size": 48, "fields": {"size": [0, "uint32_t", 0], "role": [4, "int32_t", 0], "room": [8, "const char*", 0], "name": [16, "const char*", 0], "ttl": [24, "double", 0], "min_delay": [32, "double", 0], "flags": [40, "uint32_t", 0], "reserved": [44, "uint32_t", 0]}},
 	"direct_rules": {"size": 40, "fields": {"size": [0, "uint32_t", 0], "flags": [4, "uint32_t", 0], "min_shot": [8, "double", 0], "look_ahead": [16, "double", 0], "yield": [24, "double", 0], "ball": [32, "uint64_t", 0]}},
-	"host_config": {"size": 48, "fields": {"size": [0, "uint32_t", 0], "mtu": [4, "uint32_t", 0], "folder": [8, "const char*", 0], "keys": [16, "const char*", 0], "server": [24, "const char*", 0], "t": [32, "feed_limi", 0], "max_clients": [40, "uint32_t", 0], "reserved": [44, "uint32_t", 0]}},
+	"host_config": {"size": 48, "fields": {"size": [0, "uint32_t", 0], "mtu": [4, "uint32_t", 0], "folder": [8, "const char*", 0], "keys": [16, "const char*", 0], "server": [24, "const char*", 0], "feed_limit": [32, "double", 0], "max_clients": [40, "uint32_t", 0], "reserved": [44, "uint32_t", 0]}},
 }
 
 # The result's type, and then the arguments'.
