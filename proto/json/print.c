@@ -4,7 +4,10 @@
 
 #include <json-c/json.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { STYLE = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE };
 
 /* Here a NULL value is a failed allocation, and it fails `out`. `key` outlives the object. */
 static void put(cs_buffer *out, json_object *object, const char *key, json_object *value) {
@@ -31,8 +34,7 @@ static void put_text(cs_buffer *out, json_object *object, const char *key, const
 
 static void print(json_object *json, const char *ending, cs_buffer *out) {
     size_t size = 0;
-    int style = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
-    const char *text = json ? json_object_to_json_string_length(json, style, &size) : NULL;
+    const char *text = json ? json_object_to_json_string_length(json, STYLE, &size) : NULL;
     out->failed |= !text;
     if (!out->failed) {
         cs_write_raw(out, text, size);
@@ -240,6 +242,21 @@ void cs_json_print_cue(const cs_record *record, bool restated, int32_t axes, cs_
     print(cue, "\n", out);
 }
 
+/* Replaces a tree with one node that prints as it did. A full room has a million numbers, which as
+ * nodes would take many times the memory of their text. */
+static json_object *flatten(json_object *tree) {
+    const char *text = tree ? json_object_to_json_string_ext(tree, STYLE) : NULL;
+    char *copy = text ? strdup(text) : NULL;
+    json_object *node = copy ? json_object_new_boolean(false) : NULL;
+    json_object_put(tree);
+    if (node)
+        json_object_set_serializer(node, json_object_userdata_to_json_string, copy,
+                                   json_object_free_userdata);
+    else
+        free(copy);
+    return node;
+}
+
 static json_object *new_cameras(cs_buffer *out, const cs_room *room, int32_t axes) {
     json_object *cameras = json_object_new_object();
     for (size_t i = 0; i < room->camera_count; i++) {
@@ -250,7 +267,7 @@ static json_object *new_cameras(cs_buffer *out, const cs_room *room, int32_t axe
             cs_camera_goal(room->cameras[i], param, &value);
             put(out, values, param->name, new_value(out, param, &value, axes));
         }
-        put(out, cameras, room->cameras[i]->name, values);
+        put(out, cameras, room->cameras[i]->name, flatten(values));
     }
     return cameras;
 }
@@ -263,7 +280,7 @@ static json_object *new_rails(cs_buffer *out, const cs_room *room, int32_t axes)
         put_points(out, object, &rail->points, axes);
         put(out, object, "length",
             new_decimal(llround(rail->length * CS_STEPS_PER_METRE), CS_STEPS_PER_METRE));
-        put(out, rails, rail->name, object);
+        put(out, rails, rail->name, flatten(object));
     }
     return rails;
 }
@@ -291,7 +308,7 @@ static json_object *new_scheduled(cs_buffer *out, const cs_room *room, int32_t a
         put_change(out, cue, &record, axes);
         put(out, cue, "rev", new_id(record.rev));
         put_text(out, cue, "by", record.by);
-        append(out, list, cue);
+        append(out, list, flatten(cue));
     }
     return list;
 }
