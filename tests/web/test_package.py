@@ -78,6 +78,8 @@ def test_its_calls_behave_as_the_manual_says(project):
 def test_every_function_of_the_public_headers_is_offered():
     sources = ROOT / "client/web/src"
     declared = set(re.findall(r"^symbol (\w+)", (ROOT / "client/abi.txt").read_text(), re.M))
+    declared -= set(re.findall(r"\bcamsync_\w+(?=\()", "".join(
+        path.read_text() for path in ROOT.glob("client/include/camsync_host.h"))))
     used = set(re.findall(r"c\.(camsync_\w+)", "".join(
         path.read_text() for path in sources.glob("*.ts") if path.name != "abi.ts")))
     # Each of these is a special case of one that is used.
