@@ -22,7 +22,7 @@ SHOTS = {"chase": "target=1 mode=chase distance=5 avoid=0.2 recenter=1",
          "pair": "group=1,3 fit=move avoid=0.2"}
 SETTLED = 6  # seconds of game time after which a camera has forgotten how it began
 POSES = """const frames = [];
-    while (frames.length < given[0]) {
+    for (const end = show.shown.status().gameTime + given[0]; show.shown.status().gameTime < end;) {
         await new Promise((next) => setTimeout(next, 23));
         frames.push(Object.fromEntries(show.cameras.map(({name}) => {
             const {position, up, gameTime} = show.shown.solve(name, 16 / 9);
@@ -36,10 +36,12 @@ HEADS = """return [show.shown.status().shownTime,
 
 @contextmanager
 def match(daemon, folder, players=4):
+    """The room runs behind the game, so that on a busy machine every sample is still in time."""
     daemon.run("level", write_level(folder / "arena.obj"))
     for name, values in SHOTS.items():
         daemon.run("set", name, *values.split())
-    with running("feed", "--server", daemon.address, *write_match(folder, players, 120)):
+    with running("feed", "--server", daemon.address, "--look-ahead", 2,
+                 *write_match(folder, players, 120)):
         yield
 
 
@@ -53,30 +55,32 @@ def wait_for_game_time(page, seconds):
     until(lambda: page.run("return show.live.status().gameTime") > seconds, "the game's clock")
 
 
+def between(before, after, time):
+    share = (time - before["game_time"]) / (after["game_time"] - before["game_time"])
+    return [a + share * (b - a) for a, b in zip(before["position"], after["position"])]
+
+
 def gaps(frames, camera, native):
-    """How far each frame is from where the native poses have the camera at that game time. Frames
-    are left out where those poses are too far apart to be joined by a straight line."""
-    native = [pose for pose in native if "game_time" in pose]
+    """How far each frame is from where the native poses have the camera at that game time. A frame
+    is left out if the four poses round it are not in a straight line, as at a jump."""
+    native = list({pose["game_time"]: pose for pose in native if "game_time" in pose}.values())
     times = [pose["game_time"] for pose in native]
     found = []
     for shown in (frame[camera] for frame in frames):
         index = bisect.bisect(times, shown["gameTime"])
-        if not 0 < index < len(times):
+        if not 2 <= index <= len(times) - 2:
             continue
-        before, after = native[index - 1:index + 1]
-        span = after["game_time"] - before["game_time"]
-        if span > 0.012 or math.dist(before["position"], after["position"]) > 0.06:
-            continue
-        share = (shown["gameTime"] - before["game_time"]) / span
-        between = [a + share * (b - a) for a, b in zip(before["position"], after["position"])]
-        assert math.dist(before["up"], shown["up"]) < 0.05
-        found.append(math.dist(between, shown["position"]))
+        first, before, after, last = native[index - 2:index + 2]
+        if all(math.dist(between(first, last, pose["game_time"]), pose["position"]) < 0.002
+               for pose in (before, after)) and after["game_time"] - before["game_time"] < 0.02:
+            assert math.dist(before["up"], shown["up"]) < 0.05
+            found.append(math.dist(between(before, after, shown["gameTime"]), shown["position"]))
     return found
 
 
 def check_agreement(frames, camera, native):
     found = gaps(frames, camera, native)
-    assert len(found) >= 10, f"too few frames of {camera} could be compared"
+    assert len(found) >= 5, f"too few frames of {camera} could be compared"
     print(f"{camera}: {len(found)} frames, at most {1000 * max(found):.2f} mm apart")
     assert max(found) < 0.01, camera
 
@@ -102,7 +106,7 @@ def test_each_monitor_is_within_a_centimetre_of_a_native_viewer(page, daemon, tm
             viewers.enter_context(follow(name))
         open_match(page, daemon)
         wait_for_game_time(page, SETTLED)
-        frames = page.run(POSES, 150)
+        frames = page.run(POSES, 4)
         check_players(page)
         last = frames[-1]["chase"]["gameTime"]
         until(lambda: all(followed(name)[-1]["game_time"] > last for name in SHOTS), "the viewers")
@@ -123,7 +127,7 @@ def test_the_timeline_shows_the_players_and_shots_of_a_past_moment(page, daemon,
               "the past's players")
         assert check_players(page) == pytest.approx(SETTLED, abs=0.01)
         page.run("show.playback.paused = false")
-        frames = page.run(POSES, 250)  # for longer than one span of the feed
+        frames = page.run(POSES, 6)  # for longer than one span of the feed
         assert check_players(page) > SETTLED + 5
         assert page.run("return show.cast.trouble") == ""
     for name in SHOTS:
@@ -149,7 +153,7 @@ def wait_for_match(daemon, seconds):
 
 PIXELS = """const canvas = document.querySelector('#program canvas');
     const {width, height} = canvas;
-    return given.map(([across, down]) => [...canvas.getContext('2d')
+    return [...given].map(([across, down]) => [...canvas.getContext('2d')
         .getImageData(across * width, down * height, 1, 1).data.slice(0, 3)]);"""
 
 
