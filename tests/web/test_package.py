@@ -13,11 +13,11 @@ import pytest
 from browser import Browser
 from building import run
 from cues import cue, solve, write_lines
-from keys import make_key
+from keys import make_key, make_token
 from playing import SHOW
-from programs import ENV, ROOT, camsync, wait_for
+from programs import ENV, ROOT, camsync, json_lines, wait_for
 from sdk import make_sdk
-from web import http_address
+from web import http_address, request
 
 pytestmark = pytest.mark.slow
 
@@ -110,6 +110,29 @@ def test_a_node_server_makes_tokens_and_directs_a_keyed_daemon(project, start_da
     assert said["refusals"] == {"viewerWrites": "forbidden", "otherKey": "token"}
     camsync("set", "wide", "fov=9", "--server", daemon.address, "--room", "match", "--token",
             said["viewerToken"], status=1)
+
+
+def test_a_node_server_publishes_its_players_and_level(project, start_daemon, tmp_path):
+    key = make_key(tmp_path / "key")
+    daemon = start_daemon("--key", key, "--http", "127.0.0.1:0")
+    token = make_token(key, "director")
+
+    def fetch(route):
+        response = request(daemon, f"/api/rooms/default/{route}", token=token)
+        return response.data.decode() if response.status == 200 else ""
+
+    with subprocess.Popen(["node", "publish.js", "%s:%d" % http_address(daemon), key],
+                          cwd=project) as server:
+        try:
+            wait_for(lambda: len(json_lines(fetch("track"))) > 20, "the feed", 60)
+        finally:
+            server.terminate()
+    for sample in json_lines(fetch("track")):
+        if not sample.get("gone"):
+            assert sample["player"] == 5
+            assert sample["head"] == pytest.approx([2 * sample["t"], 1.6, 0], abs=0.002)
+    assert len(re.findall(r"^f ", fetch("level"), re.M)) == 2
+    assert '"name":"Ada"' in fetch("cues") and '"clock":' in fetch("cues")
 
 
 def free_port():
