@@ -37,19 +37,19 @@ def library_sources(build: Path) -> dict[str, list[str]]:
 
 
 def empty_headers(folder: Path) -> None:
-    """Visual C++'s headers are absent, and only camsync's own text is searched."""
-    for source in (path for top in ("client", "proto", "server/hub", "udp")
-                   for path in (ROOT / top).rglob("*.[ch]")):
-        for name in re.findall(r"^#include <(.+)>", source.read_text(), re.M):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).touch()
+    """Visual C++'s headers are absent. ENet's are real, since the library checks their version."""
+    names = {name for top in ("client", "proto", "server/hub", "udp")
+             for source in (ROOT / top).rglob("*.[ch]")
+             for name in re.findall(r"^#include <(.+)>", source.read_text(), re.M)}
+    for name in {*names, "winsock2.h"} - {"enet/enet.h"}:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
 
 
 def faults(source: str, flags: list[str], headers: Path) -> set[str]:
     strict = subprocess.run(["clang", *STRICT, *flags, source], capture_output=True, text=True)
     found = {line for line in strict.stderr.splitlines() if "error: " in line}
-    own = [flag for flag in flags if not flag.startswith("-isystem")]
-    text = subprocess.check_output(["clang", *AS_MSVC, *own, f"-I{headers}", source], text=True)
+    text = subprocess.check_output(["clang", *AS_MSVC, f"-I{headers}", *flags, source], text=True)
     file, number = source, 0
     for line in text.splitlines():
         number += 1
