@@ -12,7 +12,7 @@ page=server/console work=build/console-parts
 
 make_page() {
     rm -rf "$work"
-    [[ ! -f $page/shots.mjs ]] || node "$page/shots.mjs"
+    node "$page/shots.mjs"
     "$NODE_BIN/esbuild" "console=$page/main.ts" "console=$page/styles/console.css" \
         --bundle --minify --format=esm --target=es2022 --log-level=warning --outdir="$work"
     cp "$page/index.html" "$page/icon.svg" "$WEB/dist/camsync.wasm" "$work"

@@ -22,7 +22,8 @@ SHOTS = {"chase": "target=1 mode=chase distance=5 avoid=0.2 recenter=1",
          "pair": "group=1,3 fit=move avoid=0.2"}
 SETTLED = 6  # seconds of game time after which a camera has forgotten how it began
 POSES = """const frames = [];
-    for (const end = show.shown.status().gameTime + given[0]; show.shown.status().gameTime < end;) {
+    const end = show.shown.status().gameTime + given[0];
+    while (show.shown.status().gameTime < end || frames.length < 30) {
         await new Promise((next) => setTimeout(next, 23));
         frames.push(Object.fromEntries(show.cameras.map(({name}) => {
             const {position, up, gameTime} = show.shown.solve(name, 16 / 9);
