@@ -10,7 +10,7 @@ static void assert_narrows(cs_bytes wide, const char *expected) {
     cs_buffer out = {0};
     assert_int_equal(cs_utf16_narrow(wide, &out), expected != NULL);
     cs_write_raw(&out, "", 1);
-    assert_string_equal(out.data, expected ? expected : "");
+    assert_string_equal((const char *)out.data, expected ? expected : "");
     cs_buffer_free(&out);
 }
 

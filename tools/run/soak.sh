@@ -16,7 +16,7 @@ compile build -DCMAKE_BUILD_TYPE=Release -DCAMSYNC_TESTS=ON
 echo "Simulating $count shows from seed $first" >&2
 "$ROOT/build/tests/sim_soak" "$first" "$count"
 [[ ${1-} != --seed ]] || exit 0
-for area in clock delivery holds outages; do
+for area in clock delivery holds outages crowds feed_load; do
     "$ROOT/build/tests/sim_$area"
 done
 echo "Measuring over real sockets, for about 3 minutes" >&2

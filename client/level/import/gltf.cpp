@@ -82,6 +82,34 @@ bool read_file(std::vector<uint8_t> *bytes, string *why, const string &name, voi
     return bool(file.read(reinterpret_cast<char *>(bytes->data()), std::streamsize(size)));
 }
 
+[[maybe_unused]] bool size_of_file(size_t *size, string *, const string &name, void *context) {
+    *size = std::filesystem::file_size(static_cast<other_files *>(context)->path_of(name));
+    return true;
+}
+
+/* Only later versions of tinygltf have this callback. With an int, this overload is tried first. */
+template <class Callbacks>
+auto add_size_callback(Callbacks &callbacks, int) -> decltype(void(callbacks.GetFileSizeInBytes)) {
+    callbacks.GetFileSizeInBytes = size_of_file;
+}
+
+template <class Callbacks> void add_size_callback(Callbacks &, long) {
+}
+
+/* Those versions also ignore the whole set unless every callback is given. */
+tinygltf::FsCallbacks callbacks_for(other_files &files) {
+    tinygltf::FsCallbacks callbacks{};
+    callbacks.FileExists = file_exists;
+    callbacks.ExpandFilePath = [](const string &name, void *) { return name; };
+    callbacks.ReadWholeFile = read_file;
+    callbacks.WriteWholeFile = [](string *, const string &, const std::vector<uint8_t> &, void *) {
+        return false;
+    };
+    callbacks.user_data = &files;
+    add_size_callback(callbacks, 0);
+    return callbacks;
+}
+
 void check_nesting(const uint8_t *json, size_t size) {
     bool quoted = false;
     int depth = 0;
@@ -119,8 +147,7 @@ void check_extensions(const tinygltf::Model &model) {
 void parse(const uint8_t *data, size_t size, const char *folder, tinygltf::Model &model) {
     other_files files = {folder, CAMSYNC_LEVEL_FILE_MAX - size};
     tinygltf::TinyGLTF parser;
-    parser.SetFsCallbacks(
-        {file_exists, [](const string &name, void *) { return name; }, read_file, nullptr, &files});
+    parser.SetFsCallbacks(callbacks_for(files));
     parser.SetImageLoader([](tinygltf::Image *, int, string *, string *, int, int, const uint8_t *,
                              int, void *) { return true; },
                           nullptr);
