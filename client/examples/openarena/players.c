@@ -1,7 +1,5 @@
 #include "players.h"
 
-#include <math.h>
-
 /* Inches above the entity's origin. */
 enum { FEET = -24, TOP_STANDING = 32, TOP_DEAD = -8, EYE_BELOW_TOP = 6 };
 
@@ -17,21 +15,10 @@ static int top_of(const entity_state *entity) {
     return entity->packed_box ? (entity->packed_box >> 16 & 255) - 32 : TOP_STANDING;
 }
 
-/* The feed carries millimetres and 65,536ths of a turn. Steering round a corner can magnify so
- * small a difference a hundredfold, so the spectators round as the feed does, and agree with the
- * console. */
-static double round_length(double inches) {
-    return round(inches * 25.4) / 25.4;
-}
-
-static double round_angle(double degrees) {
-    return round(degrees * 65536 / 360) * 360 / 65536;
-}
-
 static void place_bone(camsync_player *player, int bone, const float *origin, double above) {
     player->bone_mask |= 1U << bone;
     for (int i = 0; i < 3; i++)
-        player->bones[bone][i] = round_length(origin[i] + (i == 2 ? above : 0));
+        player->bones[bone][i] = origin[i] + (i == 2 ? above : 0);
 }
 
 static void describe(const entity_state *entity, camsync_player_ex *sample) {
@@ -40,9 +27,9 @@ static void describe(const entity_state *entity, camsync_player_ex *sample) {
     place_bone(&sample->player, CAMSYNC_BONE_HEAD, origin, eye);
     place_bone(&sample->player, CAMSYNC_BONE_CHEST, origin, eye + (FEET - eye) / 4.0);
     place_bone(&sample->player, CAMSYNC_BONE_ROOT, origin, FEET);
-    sample->player.height = round_length(TOP_STANDING - FEET);
-    sample->player.facing = round_angle(angles[1]);
-    sample->aim_pitch = round_angle(-angles[0]);
+    sample->player.height = TOP_STANDING - FEET;
+    sample->player.facing = angles[1];
+    sample->aim_pitch = -angles[0];
 }
 
 void put_players(camsync_client *client, last_tick *last,

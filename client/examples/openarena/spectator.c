@@ -49,7 +49,7 @@ static const char *read_cvar(const char *name, char text[CVAR_SIZE]) {
 static void start(void) {
     char server[CVAR_SIZE], room[CVAR_SIZE], token[CVAR_SIZE], log[CVAR_SIZE], text[CVAR_SIZE];
     camsync_config config = {.size = sizeof config,
-                             .flags = CAMSYNC_OPEN_GAME_CLOCK,
+                             .flags = CAMSYNC_OPEN_GAME_CLOCK | CAMSYNC_OPEN_FEED_PRECISION,
                              .log = read_cvar("camsync_log", log),
                              .history = HISTORY_SECONDS,
                              .axes = CAMSYNC_AXES_SOURCE};
