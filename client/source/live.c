@@ -12,6 +12,7 @@
 #define KEEP_HOLD_US (400 * CS_MS)
 static const double JUMP_US = 250e3;
 static const double BEHIND_MAX_US = 30e6;
+static const double FEED_WAIT_US = 1.5e6;
 static const double SLEW_TIME_US = 500e3; /* an error shrinks by e in this time */
 static const double SLEW_MAX = 0.05;      /* of a frame's step */
 
@@ -158,6 +159,18 @@ static bool can_play_at(const live *self, double now_us, double goal_us) {
            goal_us <= (delay_is_enforced(&self->link) ? delayed_us : now_us + JUMP_US);
 }
 
+/* Following remembers, so a frame that ran ahead of a late feed would spoil the next seconds too.
+ * Play time therefore waits at the newest sample, unless the feed seems to have stopped. */
+static void wait_for_feed(live *self, const cs_playhead *before, double goal_us) {
+    cs_playhead *playhead = &self->source.playhead;
+    double newest_us = (double)self->feed.recent.last_game_us;
+    if (!self->feed.recent.bytes.size || !before->playing)
+        return;
+    cs_index_room_time(&self->source.index, newest_us, playhead->us, &newest_us);
+    if (newest_us > goal_us - FEED_WAIT_US)
+        playhead->us = fmax(before->us, fmin(playhead->us, newest_us));
+}
+
 static int advance_live(cs_room_source *source, const cs_advance *advance, cs_error *error) {
     live *self = (live *)source;
     cs_playhead *playhead = &source->playhead;
@@ -169,7 +182,9 @@ static int advance_live(cs_room_source *source, const cs_advance *advance, cs_er
         return CS_OK;
     double now_us = now_live(source);
     if (advance->how == CS_ADVANCE_BY_CLOCK || !can_play_at(self, now_us, advance->to_us)) {
+        const cs_playhead before = *playhead;
         follow_clock(playhead, now_us - (double)self->link.delay_us, dt_us);
+        wait_for_feed(self, &before, now_us - (double)self->link.delay_us);
         return CS_OK;
     }
     if (playhead->playing && advance->to_us < playhead->us - 1)

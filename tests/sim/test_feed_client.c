@@ -81,6 +81,19 @@ TEST(a_new_map_is_read_when_play_time_reaches_it_with_look_ahead_or_without) {
     }
 }
 
+TEST(a_reader_waits_for_a_late_feed_but_not_for_one_that_has_stopped) {
+    sim_world *world = open_published(8, false)->world;
+    sim_game *publisher = world->games[1], *reader = settled(READER(world, .path = FAR));
+    reader->on_frame = check_runner;
+    sim_stall(publisher, 0.8);
+    sim_run(world, 2);
+    reader->on_frame = NULL;
+    sim_stall(publisher, 3);
+    sim_run(world, 2.5);
+    assert_near(reader->status.play_time, reader->status.room_time - 0.1, 0.01);
+    close_show(world);
+}
+
 static bool puts_second = true;
 
 static void serve_untimed(sim_game *server, camsync_step *step) {
@@ -183,6 +196,7 @@ int main(void) {
         cmocka_unit_test(
             a_rewind_to_before_a_reader_joined_shows_those_players_for_as_long_as_it_runs),
         cmocka_unit_test(a_new_map_is_read_when_play_time_reaches_it_with_look_ahead_or_without),
+        cmocka_unit_test(a_reader_waits_for_a_late_feed_but_not_for_one_that_has_stopped),
         cmocka_unit_test(a_player_with_no_time_is_stamped_and_one_that_is_no_longer_put_leaves),
         cmocka_unit_test(a_viewers_token_is_refused_the_feed_unless_it_can_do_without),
         cmocka_unit_test(
