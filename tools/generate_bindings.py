@@ -133,7 +133,8 @@ def csharp_bones() -> list[str]:
 
 def csharp_arguments(function: Function) -> str:
     return ", ".join(
-        ("byte[]" if (each.type, each.const, each.stars) == ("char", True, 1) else csharp_type(each))
+        ("byte[]" if (each.type, each.const, each.stars) == ("char", True, 1) else
+         csharp_type(each))
         + f" @{each.name}" for each in function.arguments)
 
 

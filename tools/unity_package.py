@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 NAME = "org.camsync.camsync"
-# Each library's folder in the SDK, its file, and Unity's names for its player and its editor's system.
+# Each library's folder in the SDK, its file, and Unity's names for its player and system.
 PLUGINS = [("linux-x86_64", "libcamsync.so", "Linux64", "Linux"),
            ("windows-x86_64", "camsync.dll", "Win64", "Windows")]
 PLUGIN_IMPORTER = """\
@@ -62,11 +62,9 @@ def main() -> None:
     shutil.rmtree(package, ignore_errors=True)
     shutil.copytree(ROOT / "client/bindings/csharp", package / "Runtime")
     shutil.copy(ROOT / "LICENSE", package / "LICENSE.md")
-    for folder, library, _, _ in PLUGINS:
-        plugins = package / "Plugins" / folder
-        plugins.mkdir(parents=True)
-        for path in [options.sdk / folder / library, *(options.sdk / folder).glob("LICEN[CS]E*")]:
-            (shutil.copytree if path.is_dir() else shutil.copy)(path, plugins / path.name)
+    for folder, _, _, _ in PLUGINS:
+        shutil.copytree(options.sdk / folder, package / "Plugins" / folder,
+                        ignore=shutil.ignore_patterns("*.a", "*.lib", "*.def"))
     (package / "package.json").write_text(json.dumps({
         "name": NAME, "version": options.version, "displayName": "camsync", "unity": "2021.3",
         "description": "Cameras kept in step across a multiplayer session.",

@@ -101,8 +101,9 @@ static int read_goal(camsync_client *client, const char *camera, int32_t id, rea
 static int read_numbers(camsync_client *client, const char *camera, int32_t id, bool current,
                         double *values) {
     cs_value value;
-    int result =
-        values ? read_goal(client, camera, id, AS_NUMBERS, &value) : cs_argument_null(client);
+    if (!values)
+        return cs_argument_null(client);
+    int result = read_goal(client, camera, id, AS_NUMBERS, &value);
     if (result)
         return result;
     const cs_param *param = cs_param_by_id((uint64_t)id);
@@ -139,8 +140,9 @@ int32_t camsync_get_players(camsync_client *client, const char *camera, int32_t 
 
 int32_t camsync_get_text(camsync_client *client, const char *camera, int32_t param, char *text) {
     cs_value value;
-    int result =
-        text ? read_goal(client, camera, param, AS_TEXT, &value) : cs_argument_null(client);
+    if (!text)
+        return cs_argument_null(client);
+    int result = read_goal(client, camera, param, AS_TEXT, &value);
     if (result)
         return result;
     const char *const *choices = cs_param_by_id((uint64_t)param)->choices;

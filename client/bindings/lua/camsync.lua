@@ -8,6 +8,20 @@ local raw = require((...) .. "_ffi")
 ---@alias camsync.Vector number[] {x, y, z}
 ---@alias camsync.Blend {seconds: number?, ease: integer?, after: number?, turns: integer?, deadline: number?}
 
+---@class camsync.Options
+---@field server string?
+---@field room string?
+---@field token string?
+---@field name string?
+---@field log string?
+---@field delay number?
+---@field axes integer?
+---@field flags integer?
+---@field look_ahead number?
+---@field history number?
+---@field host ffi.cdata*?
+---@field carried integer?
+
 ---@class camsync: {[string]: any} the constants of camsync.h, without CAMSYNC_
 local camsync = {}
 local bone_of = {}
@@ -30,7 +44,8 @@ local uint64 = ffi.typeof("uint64_t")
 local EXACT, MAX_ID = 2 ^ 53, "18446744073709551615"
 
 -- Scratch space, so that a frame makes no garbage. Indexing a struct's array would make a reference.
-local whole = ffi.new("camsync_player_ex", ffi.sizeof("camsync_player_ex")) --[[@as camsync_player_ex]]
+local whole = ffi.new("camsync_player_ex") --[[@as camsync_player_ex]]
+whole.size = ffi.sizeof(whole) --[[@as integer]]
 local player = whole.player --[[@as camsync_player]]
 local orientation = ffi.cast("double *", whole.orientation)
 local hand = ffi.new("camsync_hand") --[[@as camsync_hand]]
@@ -99,7 +114,7 @@ end
 
 ---Live with `server`, a replay with `log`, and a local room with neither. With `host`, a
 ---camsync_host, it joins that; with `carried`, an MTU or 0, the game carries its datagrams.
----@param options? {server: string?, room: string?, token: string?, name: string?, log: string?, delay: number?, axes: integer?, flags: integer?, look_ahead: number?, history: number?, host: ffi.cdata*?, carried: integer?}
+---@param options? camsync.Options
 ---@return camsync.Client? client, string? cause, integer? code
 function camsync.open(options)
     local config, opened = sized("camsync_config"), ffi.new("camsync_client *[1]")
@@ -255,7 +270,8 @@ local function stage_one(handle, camera, param, value)
     elseif kind == "group" then
         return C.camsync_set_players(handle, camera, param, id_list(value))
     elseif kind == "list" then
-        return C.camsync_set_numbers(handle, camera, param, ffi.new("double[?]", #value, value), #value)
+        local list = ffi.new("double[?]", #value, value)
+        return C.camsync_set_numbers(handle, camera, param, list, #value)
     end
     put_vector(numbers, 0, value)
     return C.camsync_set_vector(handle, camera, param, numbers)
@@ -362,9 +378,9 @@ function Client:set_rail_keys(rail, keys, loop)
     local list = ffi.new("camsync_rail_key[?]", #keys)
     for i, key in ipairs(keys) do
         list[i - 1] = sized("camsync_rail_key", key)
-        list[i - 1].flags = (key.time and camsync.KEY_TIME or 0) + (key.forward and camsync.KEY_AIM or 0) +
-            (key.roll and camsync.KEY_ROLL or 0) + (key.fov and camsync.KEY_FOV or 0) +
-            (key.straight and camsync.KEY_STRAIGHT or 0)
+        list[i - 1].flags = (key.time and camsync.KEY_TIME or 0) +
+            (key.forward and camsync.KEY_AIM or 0) + (key.roll and camsync.KEY_ROLL or 0) +
+            (key.fov and camsync.KEY_FOV or 0) + (key.straight and camsync.KEY_STRAIGHT or 0)
     end
     return self:check(C.camsync_set_rail_keys(self.handle, rail, list, #keys, loop and 1 or 0))
 end
@@ -385,7 +401,8 @@ function Client:set_roster(names)
         ids[#ids + 1], texts[#texts + 1] = id, name
     end
     local list, count = id_list(ids)
-    return self:check(C.camsync_set_roster(self.handle, list, ffi.new("const char *[?]", count, texts), count))
+    local pointers = ffi.new("const char *[?]", count, texts)
+    return self:check(C.camsync_set_roster(self.handle, list, pointers, count))
 end
 
 ---The game time to draw, which differs during an instant replay.

@@ -215,8 +215,10 @@ func get_value(camera: String, name: String):
 	if kind == "list":
 		var numbers: Array = range(Camsync.GROUP_SIZE)
 		var count: int = invoke("get_numbers", [camera, param, numbers, numbers.size()])
-		numbers.resize(int(max(count, 0)))
-		return numbers if count >= 0 else null
+		if count < 0:
+			return null
+		numbers.resize(count)
+		return numbers
 	var getter: String = {"player": "players", "group": "players", "text": "text"}.get(kind, "numbers")
 	if _run("get_" + getter, [camera, param]) < 0:
 		return null
@@ -267,7 +269,8 @@ func load_library() -> bool:
 	_native.library = library
 	if not _native.initialize():
 		_native = GDNative.new()
-	api = Api.new(_native) if _native.library else null
+	else:
+		api = Api.new(_native)
 	return _native.library != null
 
 
