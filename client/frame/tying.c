@@ -8,7 +8,7 @@ static const double RATE_TOLERANCE = 0.002, DRIFT_MAX = 0.2;
 
 static bool make_tie(cs_tying *tying, double now_us, double room_us, double game_us, double rate) {
     double least_us = tying->tied ? (double)tying->tie.room_us + 1 : 1;
-    double speed = fmin(rate * (1 + tying->drift), (double)(CS_RATE_MAX / CS_RATE_ONE));
+    double speed = fmin(rate * (1 + tying->drift), (double)CS_RATE_MAX / CS_RATE_ONE);
     tying->tie =
         (cs_tie){llround(fmax(room_us, least_us)), llround(game_us), llround(speed * CS_RATE_ONE)};
     tying->tied = true;
