@@ -26,7 +26,8 @@ import { Show } from './show/show';
 
 /** The link is served this often even while frames are slow, or stopped in a hidden tab. */
 const LINK_MS = 25;
-const PANELS_MS = 66;
+/** Panels are refreshed this often, or on a slow machine only for a share of its time, so that keys stay quick. */
+const [PANELS_MS, PANELS_SHARE, PANELS_SLOWEST_MS] = [66, 0.2, 500];
 const LONGEST_STEP_SECONDS = 3600;
 
 class Console {
@@ -94,10 +95,10 @@ class Console {
     this.drag.step();
     this.unattended.step();
     if (now < this.panelsDue) return;
-    this.panelsDue = now + PANELS_MS;
     this.show.recast();
     if (!this.moments.filming) this.painter?.sync(this.show.shown, this.show.roster);
     for (const panel of this.panels) attempt(() => panel.refresh());
+    this.panelsDue = now + Math.min(Math.max(PANELS_MS, (performance.now() - now) / PANELS_SHARE), PANELS_SLOWEST_MS);
   }
 
   private paint(): void {

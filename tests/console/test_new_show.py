@@ -8,6 +8,14 @@ from programs import ROOT, json_lines
 
 pytestmark = pytest.mark.slow
 
+# In one call, since there are many shots.
+ADD = """
+    document.querySelector('#add').click();
+    const form = document.querySelector('#question form');
+    form.elements.name.value = form.elements.shot.value = given[0];
+    form.elements.player.value = '42';
+    form.requestSubmit()"""
+
 
 def test_every_shot_of_the_cookbook_is_offered_and_follows_the_chosen_players(page, daemon):
     page.open(daemon)
@@ -18,8 +26,7 @@ def test_every_shot_of_the_cookbook_is_offered_and_follows_the_chosen_players(pa
         until(lambda: name in page.texts("#roster bdi"), name)
     sheets = sorted((ROOT / "docs/shots").glob("*.jsonl"))
     for sheet in sheets:
-        page.press("n")
-        page.fill_in(name=sheet.stem, shot=sheet.stem, player=42)
+        page.run(ADD, sheet.stem)
         page.wait_text("#inspected", sheet.stem)
     room = settled(page, daemon)
     for sheet in sheets:

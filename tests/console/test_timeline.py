@@ -114,7 +114,7 @@ def test_the_labels_on_the_timeline_do_not_cover_each_other(page, daemon):
         const drawn = [];
         context.fillText = (text, x, y) =>
             drawn.push([y, x, x + context.measureText(text).width, text]);
-        context.scale = () => drawn.splice(0);
+        context.clearRect = () => drawn.splice(0);
         while (!drawn.length) await new Promise(requestAnimationFrame);
         return drawn""")
     top = sorted(label[1:] for label in labels if label[0] == min(labels)[0])

@@ -19,17 +19,19 @@ FLAGS = ["--headless", "--disable-gpu", "--enable-unsafe-swiftshader", "--disabl
          "--no-first-run", "--disable-background-networking", "--disable-component-update",
          "--disable-sync", "--disable-dev-shm-usage"]
 PATIENCE = 60  # seconds: WebGL is drawn in software
-# Runs before the page does. It keeps every notice, and withholds WebGL unless a test wants it.
+# Runs before the page does. It keeps every notice, and unless a test looks at the pictures, it
+# withholds WebGL and most animation frames.
 PRELUDE = """
     window.noticed = [];
     new MutationObserver((changes) => {
         for (const {target, addedNodes: [added]} of changes)
             if (target.id === 'notices' && added) noticed.push(added.textContent);
     }).observe(document, {subtree: true, childList: true});
+    const pictures = location.search === '?pictures';
+    if (!pictures) window.requestAnimationFrame = (frame) => setTimeout(frame, 250);
     const {getContext} = HTMLCanvasElement.prototype;
     HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-        const withheld = kind === 'webgl2' && location.search !== '?pictures';
-        return withheld ? null : getContext.call(this, kind, ...rest);
+        return kind === 'webgl2' && !pictures ? null : getContext.call(this, kind, ...rest);
     };"""
 
 

@@ -72,11 +72,13 @@ export function onShow(element: HTMLElement): boolean {
 
 /** Sizes a canvas to its place on the page, clears it, and gives a context that draws in CSS pixels. */
 export function clearedContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D | undefined {
-  canvas.width = canvas.clientWidth * devicePixelRatio;
-  canvas.height = canvas.clientHeight * devicePixelRatio;
+  const width = Math.round(canvas.clientWidth * devicePixelRatio);
+  const height = Math.round(canvas.clientHeight * devicePixelRatio);
   const context = canvas.getContext('2d');
-  if (!context || !canvas.width) return undefined;
-  context.scale(devicePixelRatio, devicePixelRatio);
+  if (!context || !width) return undefined;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
   context.font = `11px ${getComputedStyle(canvas).fontFamily}`;
   return context;
 }
