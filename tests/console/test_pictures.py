@@ -90,7 +90,7 @@ def test_wasm_poses_are_within_a_tenth_of_a_millimetre_of_native_ones(page, daem
     poses = page.run("""
         await show.history.catchUp(show.status);
         const replay = show.history.replay();
-        show.cast.ids = show.cast.ids.filter((id) => id <= given[1]);
+        show.cast.engage(show.cast.ids.filter((id) => id <= given[1]), new Map());
         return given[0].map((time, frame) => {
             show.cast.advance(replay, frame ? 1 / 60 : 0, false);
             return replay.solve(null, 16 / 9);
