@@ -62,6 +62,8 @@ class Console {
       new Inspector(show, this.drag),
       ...others,
     ];
+    // A key may press a button, which must be on or off as the room is now.
+    addEventListener('keydown', () => this.refreshPanels(), { capture: true });
     listenToKeys(show);
     listenToTabs();
     ignoreDoubleClicks();
@@ -97,8 +99,12 @@ class Console {
     if (now < this.panelsDue) return;
     this.show.recast();
     if (!this.moments.filming) this.painter?.sync(this.show.shown, this.show.roster);
-    for (const panel of this.panels) attempt(() => panel.refresh());
+    this.refreshPanels();
     this.panelsDue = now + Math.min(Math.max(PANELS_MS, (performance.now() - now) / PANELS_SHARE), PANELS_SLOWEST_MS);
+  }
+
+  private refreshPanels(): void {
+    for (const panel of this.panels) attempt(() => panel.refresh());
   }
 
   private paint(): void {
