@@ -84,7 +84,6 @@ def play_demo(match, recorded, log, spectator, until_ms):
     engine = match.show(spectator.name, SIZE, {
         "camsync_log": log, "com_maxfps": 40, **spectator.cvars}, "wait")
     shutil.copytree(recorded, engine.mod / "demos")
-    engine.wait_until((engine.mod / "commands").exists, "open its console")
     engine.command("demo match")
     spectator.wait_for_frames(engine)
     engine.wait_until(lambda: spectator.frames()[-1]["live_ms"] >= until_ms, "play the demo")

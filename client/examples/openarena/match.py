@@ -78,9 +78,16 @@ class Engine:
 
     def command(self, line: str) -> None:
         """As if typed at the game's console."""
-        pipe = os.open(self.mod / "commands", os.O_WRONLY | os.O_NONBLOCK)
-        os.write(pipe, f"{line}\n".encode())
-        os.close(pipe)
+        def sent() -> bool:
+            try:
+                pipe = os.open(self.mod / "commands", os.O_WRONLY | os.O_NONBLOCK)
+            except OSError:  # the engine has yet to make the pipe, or to open it
+                return False
+            os.write(pipe, f"{line}\n".encode())
+            os.close(pipe)
+            return True
+
+        self.wait_until(sent, "open its console")
 
 
 class Match(contextlib.ExitStack):
@@ -112,7 +119,6 @@ class Match(contextlib.ExitStack):
                           "start")
         if "Game Init" not in server.said():
             raise Failure(f"OpenArena has no map {level}")
-        server.wait_until((server.mod / "commands").exists, "open its console")
         server.command(";".join(f"addbot {bot} 4" for bot in BOTS[:bots]))
         return server
 
