@@ -186,9 +186,10 @@ void cs_sessions_end_all(cs_sessions *sessions, cs_hosted_room *room) {
 }
 
 void cs_sessions_free_ended(cs_sessions *sessions) {
-    while (sessions->leaving.first) {
-        cs_connection connection = sessions->leaving.first->connection;
-        cs_sessions_lose(sessions->leaving.first);
+    for (cs_session *self = sessions->leaving.first, *next; self; self = next) {
+        cs_connection connection = self->connection;
+        next = next_in_list(self);
+        cs_sessions_lose(self);
         connection.transport->drop(connection.peer);
     }
 }
