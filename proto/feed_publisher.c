@@ -97,7 +97,7 @@ int cs_feed_publish(cs_feed_publisher *publisher, const cs_feed_sample *sample, 
     if (!cs_feed_sample_valid(sample))
         return cs_fail(error, CS_E_INVALID,
                        "player %" PRIu64 " has a number that the feed cannot carry", sample->id);
-    if (!publisher->players)
+    if (!publisher->capacity)
         publisher->newest_us = sample->time_us;
     published *player = find_player(publisher, sample->id);
     bool gone = sample->flags & CS_FEED_GONE;
