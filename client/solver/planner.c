@@ -153,15 +153,17 @@ static double cost_of_hiding(const search *s, cs_vec lead, cs_vec camera, double
 
 /* The search ------------------------------------------------------------------------------------*/
 
-/* Only the present goal is worth the casts that tell a pole from a wall. */
+/* Only the present goal is worth the casts that tell a pole from a wall. A pole that hides a
+ * subject who keeps still is as bad as one. */
 static double cost_at(const search *s, int instant, bool present, cs_plan *plan) {
     const cs_steering *steering = s->steering;
     const cs_clearance *clearance = &steering->clearance;
     cs_vec end = cs_swung_position(&steering->wanted, predict_arm(s->outlook, plan->goal, instant));
     cs_vec from = cs_add(clearance->origin, s->moves[instant]), to = cs_add(end, s->moves[instant]);
     double radius = clearance->radius + MARGIN, whole = cs_distance(from, to);
-    double share = present ? cs_sweep_past_poles(s->scene, from, to, radius, NULL)
-                           : cs_sweep_walls(s->scene, from, to, radius);
+    double share = present && s->outlook->swings
+                       ? cs_sweep_past_poles(s->scene, from, to, radius, NULL)
+                       : cs_sweep_walls(s->scene, from, to, radius);
     double cost = WEIGHT[instant] * cost_of_length(s, whole, share);
     if (share < 1)
         plan->length =

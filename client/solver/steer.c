@@ -257,6 +257,8 @@ static void travel(cs_steer *steer, const cs_steering *s, cs_vec carried, double
         settle(steer, position, cs_sweep_walls(scene_of(s), steer->origin, position, radius));
 }
 
+/* It does not start beyond a pole: only a camera that has moved there knows that place to be free.
+ */
 static void start(cs_steer *steer, const cs_steering *s) {
     plan(steer, s);
     steer->placed = true;
@@ -264,8 +266,7 @@ static void start(cs_steer *steer, const cs_steering *s) {
     steer->elevation.value = steer->plan.goal.elevation;
     steer->share.value = 1;
     cs_vec end = place_on_arm(steer, s);
-    settle(steer, end,
-           cs_sweep_past_poles(scene_of(s), steer->origin, end, s->clearance.radius, NULL));
+    settle(steer, end, cs_sweep_walls(scene_of(s), steer->origin, end, s->clearance.radius));
 }
 
 /* A lone subject's camera goes as fast as its own parameters take it, as on a long crane. A

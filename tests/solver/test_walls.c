@@ -124,6 +124,23 @@ TEST(a_steered_camera_does_not_move_in_for_a_row_of_poles) {
     }
 }
 
+TEST(a_subject_that_stops_behind_a_pole_is_seen_again_and_no_start_is_inside_a_wedge) {
+    add_box(V(-0.05, 0, 1.95), V(0.05, 5, 2.05));
+    add_box(V(19.95, 0, 2), V(20.05, 5, 3));
+    add_box(V(19, 0, 3), V(21, 5, 9));
+    use_boxes();
+    set("target=1 mode=world pitch=0 distance=4 avoid=0.2 avoid_style=steer position_smoothing=0 "
+        "deadzone=0");
+    for (int i = 0; i < 300; i++) {
+        put(1, fmin(6 * i * FRAME - 6, 0), 1.6, 0);
+        frame(FRAME);
+    }
+    assert_true(look(NULL, WIDE).flags & CAMSYNC_POSE_VISIBLE);
+    set("distance=6 teleport=5");
+    put(1, 20, 1.6, 0);
+    assert_between(clearance_of(frame(FRAME).position), 0.2 - 1e-3, INFINITY);
+}
+
 TEST(with_its_back_to_a_wall_a_subject_is_seen_from_beside_and_then_from_behind_again) {
     add_floor();
     add_box(V(-20, 0, -2), V(20, 10, -0.5));
@@ -227,6 +244,7 @@ int main(void) {
         BOXES_TEST(a_group_whose_fit_puts_the_pivot_under_the_floor_is_framed_as_with_no_avoid),
         BOXES_TEST(a_player_who_walks_past_pulls_the_camera_in_unless_it_steers_or_ignores_players),
         BOXES_TEST(steering_goes_round_a_player_who_stays_in_the_way),
+        BOXES_TEST(a_subject_that_stops_behind_a_pole_is_seen_again_and_no_start_is_inside_a_wedge),
         BOXES_TEST(a_steered_camera_does_not_move_in_for_a_row_of_poles),
         BOXES_TEST(
             with_its_back_to_a_wall_a_subject_is_seen_from_beside_and_then_from_behind_again),
