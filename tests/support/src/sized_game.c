@@ -50,7 +50,8 @@ static void run_frames(void) {
     player->player.bone_mask = 1;
     step->dt = 0.002;
     EXPECT(camsync_put_player_ex(client, player), 0);
-    for (int frames = 0; frames < 10000 && (status->state != CAMSYNC_STATE_LIVE || camsync_scheduled_at(client, 0, change) != 0 ||
+    for (int frames = 0; frames < 10000 && (status->state != CAMSYNC_STATE_LIVE ||
+                                            camsync_scheduled_at(client, 0, change) != 0 ||
                                             change->kind != CAMSYNC_CHANGE_TAKE);
          frames++) {
         usleep(2000);
