@@ -1,5 +1,5 @@
-/* The daemon's end of one client's connection: it numbers and seals what is sent, and knows how good
- * the link is. Any module may close it; the session that owns it sees that, and ends. */
+/* The daemon's end of one client's connection: it numbers and seals what is sent, and knows how
+ * good the link is. Any module may close it; the session that owns it sees that, and ends. */
 #ifndef CS_HUB_CONNECTION_H
 #define CS_HUB_CONNECTION_H
 

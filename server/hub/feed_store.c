@@ -222,8 +222,8 @@ static void forget_before(cs_feed_store *self, size_t offset) {
 }
 
 static size_t memory_limit(const cs_feed_store *self) {
-    return (size_t)cs_later(
-        cs_earlier(HUB_MEMORY_MAX / self->context->feed_count, ROOM_MEMORY_MAX), ROOM_MEMORY_MIN);
+    return (size_t)cs_later(cs_earlier(HUB_MEMORY_MAX / self->context->feed_count, ROOM_MEMORY_MAX),
+                            ROOM_MEMORY_MIN);
 }
 
 void cs_feed_store_sweep(cs_feed_store *self, int64_t longest_delay_us) {

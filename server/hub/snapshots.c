@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #define SMALL_KEPT_US (250 * CS_MS)
-/* A large snapshot is dear to make, so it serves this long, and the log supplies what came since. */
+/* A large snapshot is dear to make, so it serves this long, and the log supplies what came since.
+ */
 #define LARGE_KEPT_US CS_SECOND
 enum { HELD_BYTES_MAX = 32 << 20, LARGE_LOG_BYTES = 128 << 10 };
 
@@ -25,7 +26,8 @@ void cs_shared_snapshot_release(cs_shared_snapshot *snapshot, cs_context *contex
 
 void cs_snapshot_cache_drop(cs_snapshot_cache *cache, cs_context *context, bool even_if_recent) {
     bool joiners_wait = context->now_us - context->snapshot_wanted_us < LARGE_KEPT_US;
-    if (!cache->last || (!even_if_recent && cache->large && (cache->last->users > 1 || joiners_wait)))
+    if (!cache->last ||
+        (!even_if_recent && cache->large && (cache->last->users > 1 || joiners_wait)))
         return;
     cs_shared_snapshot_release(cache->last, context);
     cache->last = NULL;

@@ -24,8 +24,8 @@ typedef struct cs_snapshot_cache {
     bool large; /* the last one made was large, even if it has since been dropped */
 } cs_snapshot_cache;
 
-/* 1 and the room at `play_us`, with no record committed after `limit_us`, for the caller to release;
- * 0 if the joiner must wait; or an error. */
+/* 1 and the room at `play_us`, with no record committed after `limit_us`, for the caller to
+ * release; 0 if the joiner must wait; or an error. */
 int cs_snapshot_cache_get(cs_snapshot_cache *cache, cs_context *context, cs_journal *journal,
                           int64_t play_us, int64_t limit_us, int64_t min_delay_us,
                           cs_shared_snapshot **snapshot, cs_error *error);
