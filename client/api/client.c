@@ -125,8 +125,8 @@ int32_t camsync_update_step(camsync_client *client, const camsync_step *step) {
         check_dt(client, given.dt, "dt") ||
         (given.flags & CAMSYNC_STEP_FOLLOW_DT && check_dt(client, given.follow_dt, "follow_dt")))
         return CS_E_INVALID;
-    if (given.flags & CAMSYNC_STEP_GAME_TIME && !isfinite(given.game_time))
-        return cs_fail(&client->error, CS_E_INVALID, "game_time is not finite");
+    if (given.flags & CAMSYNC_STEP_GAME_TIME && !(fabs(given.game_time) <= 1e15))
+        return cs_fail(&client->error, CS_E_INVALID, "game_time is not finite, or is beyond 1e15");
     if (given.flags & CAMSYNC_STEP_PLAY_TIME && client->source->remote)
         return cs_fail(&client->error, CS_E_INVALID, "a live client's play time cannot be set");
     return cs_client_update(client, &given);

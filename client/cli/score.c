@@ -112,11 +112,17 @@ static void find_subject(const cs_pose_frame *frame, subject *s) {
     static const int32_t params[] = {CAMSYNC_LOOK_AT, CAMSYNC_GROUP, CAMSYNC_TARGET,
                                      CAMSYNC_FALLBACK};
     uint64_t ids[CS_GROUP_MAX];
-    for (size_t i = 0; i < sizeof params / sizeof *params && !s->count && *frame->camera; i++) {
+    for (size_t i = 0; i < sizeof params / sizeof *params && *frame->camera; i++) {
         int32_t count =
             camsync_get_players(frame->viewer->client, frame->camera, params[i], ids, CS_GROUP_MAX);
+        /* The camera also jumps with a player that places it while it looks at another. */
+        subject placing = {0};
+        bool looks_away = s->count > 0;
         if (count > 0)
-            find_present(frame->viewer, ids, count, s);
+            find_present(frame->viewer, ids, count, looks_away ? &placing : s);
+        s->warped |= placing.warped;
+        if (i > 0 && (placing.count > 0 || (!looks_away && s->count > 0)))
+            return;
     }
 }
 

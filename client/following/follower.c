@@ -28,6 +28,7 @@ struct cs_follower {
     bool moved;                      /* they have changed since */
 
     bool on_air, retaken, slept;
+    bool zooms; /* the newest layer zooms on a group, which is followed for each aspect */
     int64_t taken_us;
     double awake_left;
     double aspects[CS_ASPECTS_MAX], aspects_left[CS_ASPECTS_MAX];
@@ -93,7 +94,11 @@ static void note_aspect(cs_follower *follower, double aspect) {
 }
 
 bool cs_follower_wake(cs_follower *follower, const cs_timing *timing, double aspect) {
-    bool again = timing->ticked && follower->frame == timing->frame && follower->slept;
+    bool known = aspect == 0;
+    for (int i = 0; i < CS_ASPECTS_MAX; i++)
+        known |= follower->aspects[i] == aspect;
+    bool again = timing->ticked && follower->frame == timing->frame &&
+                 (follower->slept || (!known && follower->zooms));
     if (aspect > 0)
         note_aspect(follower, aspect);
     follower->awake_left = STAYS_AWAKE;
@@ -210,6 +215,8 @@ static void match(cs_follower *follower, const cs_timing *timing, const cs_shot 
         }
     memcpy(follower->layers, layers, sizeof layers);
     follower->count = count;
+    const cs_rig *newest = shot->layers[count - 1].rig;
+    follower->zooms = newest->group.count > 0 && newest->fit == CS_FIT_ZOOM;
 }
 
 void cs_follower_match(cs_follower *follower, const cs_timing *timing, const cs_shot *shot) {

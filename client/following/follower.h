@@ -21,7 +21,7 @@ void cs_follower_reset(cs_follower *follower);
 /* `taken_us` is when the camera was taken, or NULL while it is off air. */
 void cs_follower_set_on_air(cs_follower *follower, const int64_t *taken_us);
 /* The camera is being solved for that aspect, or baked for 0. Returns true if it began to follow in
- * this frame, asleep: it has then been reset, to be followed again. */
+ * this frame, asleep or without that aspect: it has then been reset, to be followed again. */
 bool cs_follower_wake(cs_follower *follower, const cs_timing *timing, double aspect);
 
 /* The game time from which the follower has ticks to take. It starts afresh if the game has handed

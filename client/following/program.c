@@ -19,6 +19,7 @@ typedef struct mixture {
     cs_view view;
     bool mixed;
     double avoid;
+    bool is_clear;     /* every side keeps out of walls, as a first person does by itself */
     bool lost;         /* of the newest side */
     bool first_person; /* any side is, and the next two are the newest such */
     uint64_t eye_id;
@@ -67,12 +68,14 @@ static void solve_layer(const solving *s, const cs_program_layer *camera, uint32
     m->first_person = cs_rig_is_first_person(subject, setup.rig);
     m->eye_id = m->first_person ? cs_subject_lead(subject)->last.id : 0;
     m->eye = m->view.pivot;
+    m->is_clear = m->avoid > 0 || m->first_person;
 }
 
 static void mix_in(mixture *m, const mixture *over, double weight, double arc) {
     cs_mix(&m->view, &over->view, weight, arc);
     m->avoid = cs_lerp(m->avoid, over->avoid, weight);
     m->mixed = true;
+    m->is_clear &= over->is_clear;
     m->lost = over->lost;
     if (weight >= 0.5)
         m->leading = over->leading;
@@ -189,7 +192,7 @@ void cs_program_solve(const cs_program *program, const cs_timing *timing,
     cs_players_scene scene = cs_timing_scene(timing, now, now);
     mixture m;
     solve_cameras(&(solving){timing, &scene.scene, aspect}, program, layers, count, &m);
-    if (m.mixed && layers[0].shot->now.avoid > 0 && layers[count - 1].shot->now.avoid > 0)
+    if (m.mixed && m.is_clear && m.avoid > 0)
         avoid_walls(&scene.scene, &m);
     pose->roll = cs_view_pose(&m.view, aspect, &pose->pose);
     pose->focus = m.view.focus;

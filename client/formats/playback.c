@@ -4,7 +4,7 @@
 
 static const double history = 8; /* seconds of samples that the library takes from the past */
 /* A clock that is corrected by less than this many seconds has not gone back. */
-static const double wobble = 0.1;
+static const double wobble = 0.002;
 static const double instant = 1e-6; /* seconds */
 
 static void begin(cs_playback *playback, const cs_motion *motion, camsync_client *client,

@@ -94,12 +94,20 @@ void cs_shots_begin(camsync_client *client, const cs_shots_frame *frame) {
     timing->open = true;
 }
 
-static void run_ticks_until(camsync_client *client, double time_us, bool inclusive) {
+static void run_ticks_until(camsync_client *client, double time_us, cs_ticks_end end) {
     cs_timing *timing = &client->timing;
     timing->from = timing->to;
     timing->to = (cs_time_pair){time_us, game_time_at(client, time_us)};
     timing->rate = game_rate(client);
-    cs_ticks_run(client, inclusive);
+    cs_ticks_run(client, end);
+}
+
+static bool a_change_is_due(const cs_room *room, int64_t time_us) {
+    for (size_t i = room->queue_first; i < room->queue_end && room->queue[i].time_us <= time_us;
+         i++)
+        if (room->queue[i].kind == CS_SET || room->queue[i].kind == CS_TAKE)
+            return true;
+    return false;
 }
 
 void cs_shots_before_record(camsync_client *client, int64_t time_us) {
@@ -108,8 +116,11 @@ void cs_shots_before_record(camsync_client *client, int64_t time_us) {
     if (!timing->open || !timing->ticked || !cs_client_playing(client) ||
         until_us <= timing->to.play_us)
         return;
-    run_ticks_until(client, until_us, false);
+    run_ticks_until(client, until_us,
+                    a_change_is_due(&client->replica.room, time_us) ? CS_TICKS_CHANGE
+                                                                    : CS_TICKS_RECORD);
     cs_ticks_match(client, until_us);
+    cs_ticks_note_on_air(client, until_us);
 }
 
 static void end_frame(camsync_client *client, cs_camera_state *state, double players_dt,
@@ -131,7 +142,7 @@ void cs_shots_end(camsync_client *client, const cs_shots_frame *frame) {
     double play_us = cs_client_time_us(client);
     bool steps = !timing->ticked || timing->still > PAUSED;
     if (timing->ticked)
-        run_ticks_until(client, timing->now.play_us, true);
+        run_ticks_until(client, timing->now.play_us, CS_TICKS_FRAME);
     cs_ticks_note_on_air(client, play_us);
     for (uint32_t i = 0; i < cameras->count; i++) {
         cs_camera_state *state = cameras->at[i];
@@ -162,7 +173,7 @@ static void make_ready(camsync_client *client, cs_camera_state *state, double as
     if (state->stale)
         cs_camera_refresh(&client->cameras, state);
     if (cs_follower_wake(state->follower, &client->timing, aspect)) {
-        cs_ticks_run(client, true);
+        cs_ticks_run(client, CS_TICKS_FRAME);
         state->unfollowed = true;
     }
     if (state->unfollowed)

@@ -55,11 +55,14 @@ static void run_tick(camsync_client *client, double tick) {
         cs_program_step(&client->program, on_air.layers, on_air.count);
 }
 
-void cs_ticks_run(camsync_client *client, bool inclusive) {
+void cs_ticks_run(camsync_client *client, cs_ticks_end end) {
     const cs_timing *timing = &client->timing;
     const cs_cameras *cameras = &client->cameras;
-    double until = timing->to.game - (inclusive ? 0 : 2 * cs_time_slack(timing->to.game));
-    double from = until = cs_min(until, cs_players_timing(timing->players).settled);
+    double until =
+        timing->to.game - (end == CS_TICKS_FRAME ? 0 : 2 * cs_time_slack(timing->to.game));
+    if (end != CS_TICKS_CHANGE)
+        until = cs_min(until, cs_players_timing(timing->players).settled);
+    double from = until;
     cs_ticks_note_on_air(client, timing->from.play_us);
     for (uint32_t i = 0; i < cameras->count; i++) {
         const cs_camera *camera = cs_camera_seen(cameras->at[i]);

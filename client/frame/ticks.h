@@ -11,8 +11,15 @@
 
 /* Tells each follower whether its camera is on air at that room time. */
 void cs_ticks_note_on_air(camsync_client *client, double time_us);
-/* Runs the ticks up to `client->timing.to`. One at that very instant is run only if `inclusive`. */
-void cs_ticks_run(camsync_client *client, bool inclusive);
+
+typedef enum {
+    CS_TICKS_FRAME,  /* the frame ends there; ticks that lack a sample wait for a later frame */
+    CS_TICKS_RECORD, /* a record follows, so a tick at that very instant is left for after it */
+    CS_TICKS_CHANGE  /* the same, for a record that changes a camera: no tick before it can wait */
+} cs_ticks_end;
+
+/* Runs the ticks up to `client->timing.to`. */
+void cs_ticks_run(camsync_client *client, cs_ticks_end end);
 /* Lets the layers that have begun by then take their memory, before a record changes them. */
 void cs_ticks_match(camsync_client *client, double time_us);
 

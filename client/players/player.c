@@ -21,10 +21,13 @@ static bool put_timed(cs_player *player, const camsync_player_ex *given) {
     if (!sample)
         return false;
     cs_sample_from_player(sample, given);
+    bool flagged = given->player.flags & CAMSYNC_PLAYER_WARP;
+    if (repeat && flagged && history->count > 1 && sample == cs_history_newest(history) &&
+        sample->warps == cs_history_at(history, history->count - 2)->warps)
+        sample->warps = ++player->warps;
     if (repeat)
         return true;
-    player->warps =
-        (returns ? 0 : player->warps) + ((given->player.flags & CAMSYNC_PLAYER_WARP) != 0);
+    player->warps = flagged ? player->warps + 1 : returns ? 0 : player->warps;
     sample->warps = player->warps;
     if (history->count == 1)
         player->clock[1] = time;
@@ -61,6 +64,9 @@ bool cs_player_put(cs_player *player, const camsync_player_ex *sample) {
 static void append(cs_player *player, const cs_sample *sample, double time) {
     bool repeat;
     cs_history_drop_after(&player->history, time);
+    /* A sample of this instant may be a rounding later. */
+    if (player->history.count > 0)
+        time = cs_max(time, cs_history_newest(&player->history)->time);
     cs_sample *slot = cs_history_slot(&player->history, time, &repeat);
     if (!slot)
         return;
@@ -133,7 +139,8 @@ bool cs_player_step(cs_player *player, const cs_players_frame *frame, double nee
     if (!has_left(history))
         return !player->removed;
     double left = cs_history_newest(history)->time;
-    return left >= needed_from && !(player->removed && left > frame->live_time);
+    return left >= needed_from &&
+           !(player->removed && left > frame->live_time + cs_time_slack(left));
 }
 
 /* Reading ---------------------------------------------------------------------------------------*/

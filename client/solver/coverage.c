@@ -46,7 +46,8 @@ static bool in_sight(const cs_subject *subject, uint32_t member, const cs_scene 
                      const cs_steer *steer) {
     cs_vec bone = bone_of(subject, member);
     return !is_other(subject, member) ||
-           (steer->placed && cs_no_wall_between(scene, bone, steer->position)) ||
+           (steer->placed && steer->still < CS_STEER_STILL &&
+            cs_no_wall_between(scene, bone, steer->position)) ||
            cs_no_wall_between(scene, bone, bone_of(subject, subject->lead));
 }
 

@@ -22,7 +22,6 @@
 #define PATIENCE                                                                                   \
     0.5             /* seconds that the subject may be hidden before a cut; twice that when far    \
                      */
-#define STILL 1.0   /* seconds of keeping still after which the way to the best place is ignored */
 #define CROWDED 0.5 /* seconds for which a player in the way is sat out */
 
 static cs_offset offset_of(const cs_steer *steer) {
@@ -73,12 +72,11 @@ static double sense(cs_steer *steer, const cs_steering *s, double dt) {
     return moved;
 }
 
-/* With a subject that keeps still, two viewers could each stay in a place of its own for good. */
 static void plan(cs_steer *steer, const cs_steering *s) {
     cs_outlook outlook = {.velocity = steer->velocity,
                           .turn_rate = steer->turn_rate,
                           .players = steer->crowded > CROWDED,
-                          .swings = steer->placed && steer->still < STILL,
+                          .swings = steer->placed && steer->still < CS_STEER_STILL,
                           .offset = offset_of(steer),
                           .goal = steer->plan.goal,
                           .length = cs_distance(steer->position, steer->origin),
@@ -130,7 +128,7 @@ static void keep_room(cs_steer *steer, const cs_steering *s, double dt) {
                                      {-30, 0}, {0, 30},  {0, -30}, {60, 0},  {-60, 0},
                                      {0, 60},  {100, 0}, {-100, 0}};
     const cs_offset *way = ways, *end = ways + sizeof ways / sizeof *ways;
-    if (s->wanted.mounting.mounted || steer->still > STILL || dt == 0 ||
+    if (s->wanted.mounting.mounted || steer->still > CS_STEER_STILL || dt == 0 ||
         has_room(steer, s, *way, 0))
         return;
     while (way < end && !has_room(steer, s, *way, 1))

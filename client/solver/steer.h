@@ -15,6 +15,10 @@
 #include "client/solver/planner.h"
 #include "client/solver/spring.h"
 
+/* Seconds for which the subject keeps still before the camera stops going by where it is itself.
+ * Two viewers could otherwise each stay in a place of its own for good. */
+#define CS_STEER_STILL 1.0
+
 /* Zeroed, it takes the best place at once. */
 typedef struct cs_steer {
     bool placed;

@@ -48,7 +48,7 @@ TEST(a_typed_anchor_is_converted_before_its_range_is_checked) {
 TEST(a_camera_that_is_refused_or_discarded_leaves_nothing_behind) {
     OPEN(.flags = 0);
     for (int i = 0; i < 300; i++) {
-        char name[16];
+        char name[CAMSYNC_NAME_SIZE];
         snprintf(name, sizeof name, "camera %d", i);
         ok(camsync_set(client, name, CAMSYNC_FOV, 40));
         assert_int_equal(camsync_commit(client, NULL), i < 256 ? CAMSYNC_OK : CAMSYNC_E_LIMIT);
