@@ -146,10 +146,11 @@ TEST(a_camera_that_is_solved_by_name_is_the_same_at_any_frame_rate) {
 
 TEST(a_joiner_with_the_last_seconds_is_in_step_at_once_and_one_without_after_five) {
     const char *const forgetful[] = {"mode=body", "mode=chase yaw=180 recenter=0.5",
-                                     "mode=body yaw=180 avoid=0.2 avoid_style=steer"};
+                                     "mode=body yaw=180 avoid=0.2 avoid_style=steer",
+                                     "group=1,2 fit=zoom pitch=80 distance=20"};
     camsync_pose expected[CHECKS], poses[CHECKS];
     build_yard();
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 4; i++) {
         watch(forgetful[i], false, (viewer){.fps = 60}, expected);
         watch(forgetful[i], false, (viewer){.fps = 30, .joins = 6.5, .history = 6}, poses);
         assert_agree(expected, poses, 13, 1e-3);
@@ -157,6 +158,50 @@ TEST(a_joiner_with_the_last_seconds_is_in_step_at_once_and_one_without_after_fiv
         assert_between(apart(expected[3].position, poses[3].position), 0.1, INFINITY);
         assert_agree(expected, poses, 13, 0.01);
     }
+}
+
+static camsync_pose pose_after(void (*lay)(void), double fps, bool bystander) {
+    reopen();
+    use_boxes();
+    lay();
+    int next = 0;
+    for (int i = 0, sent = 0; i <= 3 * fps; i++) {
+        for (; bystander && sent / 5.0 <= i / fps; sent++) {
+            camsync_player far = head_at(9, 100, 1, 100);
+            far.flags = CAMSYNC_PLAYER_TIMED;
+            far.time = GAME_START + sent / 5.0;
+            ok(camsync_put_player(client, &far));
+        }
+        frame_at(i / fps, 1 / fps, &next, false);
+        look(NULL, WIDE);
+    }
+    return look(NULL, WIDE);
+}
+
+static void lay_a_change_of_smoothing(void) {
+    set("target=1");
+    schedule("main", "position_smoothing=1", 2.59, 0);
+}
+
+TEST(a_bystanders_late_samples_do_not_move_a_change_to_earlier_ticks) {
+    add_floor();
+    camsync_pose alone = pose_after(lay_a_change_of_smoothing, 30, false);
+    camsync_pose watched = pose_after(lay_a_change_of_smoothing, 150, true);
+    assert_between(apart(watched.position, alone.position), 0, 1e-6);
+}
+
+static void lay_a_quick_retake(void) {
+    set("target=1 yaw=180 distance=6 avoid=0.2");
+    cut("other", "target=2");
+    schedule("other", NULL, 1.81, 1);
+    schedule("main", NULL, 2.83, 0);
+}
+
+TEST(a_camera_that_is_off_air_for_less_than_a_frame_is_retaken_alike) {
+    build_yard();
+    camsync_pose slow = pose_after(lay_a_quick_retake, 10, false);
+    camsync_pose fast = pose_after(lay_a_quick_retake, 240, false);
+    assert_between(apart(fast.position, slow.position), 0, 1e-6);
 }
 
 TEST(a_stall_of_an_hour_costs_no_more_than_one_of_ten_seconds) {
@@ -221,6 +266,8 @@ int main(void) {
         BOXES_TEST(a_frame_past_the_newest_sample_leaves_no_trace),
         BOXES_TEST(a_camera_that_is_solved_by_name_is_the_same_at_any_frame_rate),
         BOXES_TEST(a_joiner_with_the_last_seconds_is_in_step_at_once_and_one_without_after_five),
+        BOXES_TEST(a_bystanders_late_samples_do_not_move_a_change_to_earlier_ticks),
+        BOXES_TEST(a_camera_that_is_off_air_for_less_than_a_frame_is_retaken_alike),
         BOXES_TEST(a_stall_of_an_hour_costs_no_more_than_one_of_ten_seconds),
         BOXES_TEST(a_paused_camera_stands_still_until_it_is_directed_and_then_eases_out),
         BOXES_TEST(a_player_that_is_not_put_is_dropped_if_the_client_asks),

@@ -204,6 +204,18 @@ TEST(a_group_in_a_corridor_is_seen_along_it_and_one_behind_a_wall_is_given_up) {
     assert_false(solved.pose.flags & CAMSYNC_POSE_VISIBLE);
 }
 
+TEST(a_blend_from_a_clear_camera_to_the_eye_keeps_out_of_the_wall) {
+    add_box(V(-20, -5, 0.5), V(20, 10, 9));
+    use_boxes();
+    put_facing(1, 0, 1.6, 0, 110);
+    set("target=1 mode=world yaw=-90 pitch=0 distance=4 avoid=0.2");
+    cut("eye", "target=1 mode=eye");
+    frame(FRAME);
+    ok(camsync_take(client, "eye", LINEAR(1)));
+    for (int i = 0; i < 60; i++)
+        assert_between(frame(FRAME).position[2], -5, 0.5);
+}
+
 TEST(a_player_who_lies_down_blocks_where_it_lies) {
     camsync_player lying = {
         .id = 2,
@@ -244,12 +256,13 @@ int main(void) {
         BOXES_TEST(a_group_whose_fit_puts_the_pivot_under_the_floor_is_framed_as_with_no_avoid),
         BOXES_TEST(a_player_who_walks_past_pulls_the_camera_in_unless_it_steers_or_ignores_players),
         BOXES_TEST(steering_goes_round_a_player_who_stays_in_the_way),
-        BOXES_TEST(a_subject_that_stops_behind_a_pole_is_seen_again_and_no_start_is_inside_a_wedge),
         BOXES_TEST(a_steered_camera_does_not_move_in_for_a_row_of_poles),
+        BOXES_TEST(a_subject_that_stops_behind_a_pole_is_seen_again_and_no_start_is_inside_a_wedge),
         BOXES_TEST(
             with_its_back_to_a_wall_a_subject_is_seen_from_beside_and_then_from_behind_again),
         BOXES_TEST(in_the_open_steering_changes_nothing_even_for_a_cut_or_a_fast_crane),
         BOXES_TEST(a_group_in_a_corridor_is_seen_along_it_and_one_behind_a_wall_is_given_up),
+        BOXES_TEST(a_blend_from_a_clear_camera_to_the_eye_keeps_out_of_the_wall),
         BOXES_TEST(a_player_who_lies_down_blocks_where_it_lies),
         BOXES_TEST(a_camera_that_nobody_solves_casts_nothing_and_is_clear_when_it_is_solved),
     };

@@ -80,6 +80,40 @@ TEST(a_jump_between_timed_samples_comes_at_the_later_ones_time_flagged_or_found)
     }
 }
 
+TEST(a_warp_counts_on_a_sample_that_is_put_again_and_on_a_return_within_a_tick) {
+    const uint32_t timed = CAMSYNC_PLAYER_TIMED, warp = timed | CAMSYNC_PLAYER_WARP;
+    set("target=1");
+    put_flagged(0, 0, 0, timed, 0);
+    put_flagged(0, 0, 0, timed, 0.1);
+    put_flagged(20, 0, 0, warp, 0.1);
+    put_flagged(20, 0, 0, timed | CAMSYNC_PLAYER_GONE, 0.202);
+    put_flagged(40, 0, 0, warp, 0.204);
+    put_flagged(40, 0, 0, timed, 0.3);
+    frame_at(0);
+    assert_near(frame_at(0.15).pivot[0], 20, 1e-9);
+    assert_near(frame_at(0.25).pivot[0], 40, 1e-9);
+}
+
+TEST(a_removed_player_is_in_the_replay_of_the_seconds_before) {
+    for (int removed = 180; removed < 200; removed++) {
+        camsync_close(client);
+        camsync_config config = {.size = sizeof config, .history = 20};
+        require(camsync_open(&config, &client) == 0);
+        set("target=1");
+        for (int f = 0, sent = 0; f < 210; f++) {
+            for (; f < removed && sent * 0.05 <= f / 60.0 + 0.1; sent++)
+                put_flagged(sent, 0, 0, CAMSYNC_PLAYER_TIMED, sent * 0.05);
+            if (f == removed)
+                ok(camsync_remove_player(client, 1));
+            frame_at(f / 60.0);
+        }
+        double shown;
+        ok(camsync_rewind(client, 1, 1, 1));
+        ok(camsync_shown_time(client, 3.5, &shown));
+        assert_false(frame_at(3.5).flags & CAMSYNC_POSE_LOST);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STUDIO_TEST(
@@ -87,6 +121,8 @@ int main(void) {
         STUDIO_TEST(a_chased_car_that_has_reversed_is_seen_from_behind_after_a_reset),
         STUDIO_TEST(timed_samples_run_on_past_the_newest_at_any_speed_that_is_not_a_warp),
         STUDIO_TEST(a_jump_between_timed_samples_comes_at_the_later_ones_time_flagged_or_found),
+        STUDIO_TEST(a_warp_counts_on_a_sample_that_is_put_again_and_on_a_return_within_a_tick),
+        STUDIO_TEST(a_removed_player_is_in_the_replay_of_the_seconds_before),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
