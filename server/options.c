@@ -113,7 +113,7 @@ static const flag flags[] = {
     {"insecure", NULL, parse_switch, FIELD(insecure),
      .help = "listen beyond loopback with no key: anyone may direct"},
     {"http", "HOST:PORT", parse_address, FIELD(http),
-     .help = "serve the console, the API, /healthz and /metrics"},
+     .help = "serve the console, the API, /healthz, /readyz and /metrics"},
     {"http-host", "NAME,...", parse_text, FIELD(http_hosts),
      .help = "host names under which HTTP is reached, such as a proxy's"},
     {"osc", "HOST:PORT", parse_address, FIELD(osc), .help = "take changes as OSC over UDP"},

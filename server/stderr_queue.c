@@ -13,17 +13,17 @@
 
 enum { SPOOL_BYTES = 256 << 10 };
 
-static int inlet = STDERR_FILENO;
+static int write_end = STDERR_FILENO;
 static pthread_t copier;
 
 static bool write_line(int fd, const char *line) {
     return write(fd, line, strlen(line)) > 0;
 }
 
-static void *copy_lines(void *outlet) {
-    for (char line[PIPE_BUF]; fgets(line, sizeof line, outlet);)
+static void *copy_lines(void *read_end) {
+    for (char line[PIPE_BUF]; fgets(line, sizeof line, read_end);)
         write_line(STDERR_FILENO, line);
-    fclose(outlet);
+    fclose(read_end);
     return NULL;
 }
 
@@ -34,28 +34,28 @@ void cs_stderr_queue_open(void) {
         return;
     fcntl(ends[1], F_SETFL, O_NONBLOCK);
     fcntl(ends[1], F_SETPIPE_SZ, SPOOL_BYTES);
-    FILE *outlet = fdopen(ends[0], "r");
-    if (outlet && pthread_create(&copier, NULL, copy_lines, outlet) == 0) {
-        inlet = ends[1];
+    FILE *read_end = fdopen(ends[0], "r");
+    if (read_end && pthread_create(&copier, NULL, copy_lines, read_end) == 0) {
+        write_end = ends[1];
         return;
     }
-    if (outlet)
-        fclose(outlet);
+    if (read_end)
+        fclose(read_end);
     else
         close(ends[0]);
     close(ends[1]);
 }
 
 bool cs_stderr_queue_put(const char *line) {
-    return write_line(inlet, line);
+    return write_line(write_end, line);
 }
 
 void cs_stderr_queue_close(void) {
     struct timespec deadline;
-    if (inlet == STDERR_FILENO)
+    if (write_end == STDERR_FILENO)
         return;
-    close(inlet);
-    inlet = STDERR_FILENO;
+    close(write_end);
+    write_end = STDERR_FILENO;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
     pthread_timedjoin_np(copier, NULL, &deadline);

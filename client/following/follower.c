@@ -389,7 +389,7 @@ cs_subject_change cs_follower_end_frame(cs_follower *follower, const cs_timing *
 
 /* Ticks that wait for a sample are taken here too, on the copy. */
 const cs_memory *cs_follower_memory_now(cs_follower *follower, const cs_timing *timing,
-                                        const cs_shot *shot, uint32_t index, cs_memory *scratch) {
+                                        const cs_shot *shot, uint32_t index, cs_memory *copy) {
     assert(index < follower->count && is_awake(follower));
     layer *l = follower->layers[index];
     cs_setup setup = cs_layer_setup(shot, index);
@@ -397,19 +397,19 @@ const cs_memory *cs_follower_memory_now(cs_follower *follower, const cs_timing *
         start_placement(follower, timing, &l->memory, &setup, 1);
         return &l->memory;
     }
-    cs_memory_copy(scratch, &l->memory, setup.rig);
+    cs_memory_copy(copy, &l->memory, setup.rig);
     if (follower->retaken)
-        cs_rig_forget_placement(scratch);
-    start_placement(follower, timing, scratch, &setup, l->time);
+        cs_rig_forget_placement(copy);
+    start_placement(follower, timing, copy, &setup, l->time);
     double time = l->time, now = timing->now.game;
     double first = cs_max(cs_tick_after(time), cs_tick_after(now - CS_CATCH_UP_MAX));
     int count = (int)(cs_tick_after(now) - first);
     for (int i = 0; i < count; i++) {
         double next = cs_tick_time(first + i);
-        advance(follower, timing, scratch, &setup, time, next,
+        advance(follower, timing, copy, &setup, time, next,
                 step_of(time, next, cs_tick_plans(first + i)));
         time = next;
     }
-    advance(follower, timing, scratch, &setup, cs_min(time, now), now, step_of(time, now, false));
-    return scratch;
+    advance(follower, timing, copy, &setup, cs_min(time, now), now, step_of(time, now, false));
+    return copy;
 }

@@ -50,9 +50,9 @@ uint32_t cs_follower_layers(const cs_follower *follower);
 double cs_follower_arc(const cs_follower *follower, uint32_t layer);
 /* A layer's memory as of the last step. */
 const cs_memory *cs_follower_memory(const cs_follower *follower, uint32_t layer);
-/* The same at the frame's own instant, for which it may use `scratch`. */
+/* The same at the frame's own instant, for which it may use `copy`. */
 const cs_memory *cs_follower_memory_now(cs_follower *follower, const cs_timing *timing,
-                                        const cs_shot *shot, uint32_t layer, cs_memory *scratch);
+                                        const cs_shot *shot, uint32_t layer, cs_memory *copy);
 
 static inline cs_setup cs_layer_setup(const cs_shot *shot, uint32_t layer) {
     return (cs_setup){shot->layers[layer].rig, &shot->now, shot->layers[layer].rail, shot->time};

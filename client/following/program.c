@@ -55,10 +55,10 @@ static void list_subject(const cs_subject *subject, const cs_setup *setup, subje
 static void solve_layer(const solving *s, const cs_program_layer *camera, uint32_t index,
                         mixture *m) {
     cs_setup setup = cs_layer_setup(camera->shot, index);
-    cs_memory scratch;
-    const cs_memory *memory = s->timing ? cs_follower_memory_now(camera->follower, s->timing,
-                                                                 camera->shot, index, &scratch)
-                                        : cs_follower_memory(camera->follower, index);
+    cs_memory copy;
+    const cs_memory *memory =
+        s->timing ? cs_follower_memory_now(camera->follower, s->timing, camera->shot, index, &copy)
+                  : cs_follower_memory(camera->follower, index);
     const cs_subject *subject = &memory->subject;
     cs_rig_view(memory, &setup, s->scene, true, s->aspect, &m->view);
     list_subject(subject, &setup, &m->leading);

@@ -210,8 +210,8 @@ uint64_t cs_shots_bake(camsync_client *client, cs_camera_state *state, const cam
         return 0;
     uint32_t newest = baked->layer_count - 1;
     cs_setup setup = cs_layer_setup(&state->shot, newest);
-    cs_memory scratch;
+    cs_memory copy;
     return cs_rig_bake(
-        cs_follower_memory_now(state->follower, &client->timing, &state->shot, newest, &scratch),
+        cs_follower_memory_now(state->follower, &client->timing, &state->shot, newest, &copy),
         &setup, hand, &baked->now);
 }

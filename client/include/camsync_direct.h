@@ -1,4 +1,4 @@
-/* Directing a match with nobody at the desk, as `camsync direct` does. This part is optional.
+/* Directing a match with no human director, as `camsync direct` does. This part is optional.
  *
  *     camsync_direct *direct;
  *     camsync_direct_open(client, &(camsync_direct_rules){.size = sizeof(camsync_direct_rules)},

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from audience import Nats, Site, nats_metric, wait_until_level
-from osc import Desk
+from osc import Controller
 from programs import camsync, json_lines, wait_for
 from running import write_sheet
 from web import post, read_room, request
@@ -52,7 +52,7 @@ def test_a_replacement_with_an_empty_disk_makes_its_first_change_to_the_restored
         post(second, {"take": "wide"})
     else:
         second.ready.pop(0)
-        Desk(second).send("/camsync/default/take", "s", "wide")
+        Controller(second).send("/camsync/default/take", "s", "wide")
     take = watcher.until(take="wide", rev=3)
     assert take["t"] > before
     assert not any(cue.get("reset") for cue in watcher.cues)

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from osc import Desk, bundle, encode
+from osc import Controller, bundle, encode
 from programs import camsync, json_lines, wait_for
 
 
 @pytest.fixture
 def desk(start_daemon):
-    return Desk(start_daemon("--osc", "127.0.0.1:0"))
+    return Controller(start_daemon("--osc", "127.0.0.1:0"))
 
 
 def test_every_type_of_argument_sets_a_parameter(desk):

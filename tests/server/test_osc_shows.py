@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from osc import Desk, bundle, encode
+from osc import Controller, bundle, encode
 from programs import BUILD, camsync, json_lines, wait_for
 
 OSC = ("--osc", "127.0.0.1:0")
@@ -15,7 +15,7 @@ OSC = ("--osc", "127.0.0.1:0")
 
 @pytest.fixture
 def desk(start_daemon):
-    return Desk(start_daemon(*OSC))
+    return Controller(start_daemon(*OSC))
 
 
 def cues(desk, rev):
@@ -116,7 +116,7 @@ def test_a_mistaken_command_is_reported_and_changes_nothing(desk, message, cause
 
 
 def test_osc_can_be_confined_to_a_room_and_a_role(start_daemon):
-    desk = Desk(start_daemon(*OSC, "--osc-room", "show", "--osc-role", "operator"))
+    desk = Controller(start_daemon(*OSC, "--osc-room", "show", "--osc-role", "operator"))
     desk.send("/camsync/default/main/fov", "f", 30)
     desk.send("/camsync/*/main/fov", "f", 30)
     desk.send("/camsync/show/take", "s", "main")
@@ -127,7 +127,7 @@ def test_osc_can_be_confined_to_a_room_and_a_role(start_daemon):
 
 
 def test_over_the_rate_a_fader_makes_fewer_steps_and_ends_where_it_was_left(start_daemon):
-    desk = Desk(start_daemon(*OSC, "--max-rate", "10"))
+    desk = Controller(start_daemon(*OSC, "--max-rate", "10"))
     heads = [encode(f"/camsync/default/{camera}/yaw", "i", 0)[:-4] for camera in "ab"]
     began = time.monotonic()
     for yaw in range(1, 101):
@@ -168,7 +168,7 @@ def surface():
 
 
 def test_the_tally_follows_cuts_blends_scheduled_takes_and_rewinds(start_daemon, surface):
-    desk = Desk(start_daemon(*OSC, "--osc-tally", f"127.0.0.1:{surface.port}"))
+    desk = Controller(start_daemon(*OSC, "--osc-tally", f"127.0.0.1:{surface.port}"))
     surface.hear(program="", rewinding=0)
     desk.daemon.run("set", "main", "fov=50")
     desk.daemon.run("set", "wide", "fov=90")

@@ -69,17 +69,17 @@ static caller play_recording(bool sealed) {
     sim_game *director = open_show(2, sealed);
     sim_world *world = director->world;
     sim_game *writer = JOIN(world, .path = FAR);
-    cs_buffer tape = {0};
-    writer->context = &tape;
+    cs_buffer recorded = {0};
+    writer->context = &recorded;
     writer->on_send = record_message;
     ok(camsync_mark(writer->client, "goal"));
     settled(writer)->on_send = NULL;
     caller again = {.session = cs_hub_accept(world->hub, &BY_HAND, &again)};
-    for (cs_reader reader = cs_reader_on(cs_written(&tape)); cs_read_more(&reader);) {
+    for (cs_reader reader = cs_reader_on(cs_written(&recorded)); cs_read_more(&reader);) {
         int lane = (int)cs_read_varint(&reader);
         cs_session_receive(again.session, lane, cs_read_blob(&reader));
     }
-    cs_buffer_free(&tape);
+    cs_buffer_free(&recorded);
     cs_session_lost(again.session);
     sim_run(world, 10);
     assert_int_equal(director->status.rev, 2);

@@ -7,7 +7,7 @@ import subprocess
 from programs import wait_for
 
 
-class Desk:
+class Controller:
     def __init__(self, daemon):
         self.daemon = daemon
         self.host, self.port = daemon.ready[0].removeprefix("osc on ").split(":")

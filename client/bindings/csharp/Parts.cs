@@ -49,7 +49,7 @@ namespace Camsync
         protected override void Close() => camsync_level_close(Handle);
     }
 
-    /// <summary>Directs a match with nobody at the desk. Dispose of it before its client.</summary>
+    /// <summary>Directs a match with no human director. Dispose of it before its client.</summary>
     public sealed unsafe class AutomaticDirector : Part
     {
         readonly Client client;

@@ -8,7 +8,7 @@ static void announce(int fd) {
     fflush(stdout);
 }
 
-/* No order, acknowledgement, seal or log. A datagram of one byte is a viewer's greeting. */
+/* No order, acknowledgement, seal or log. A datagram of one byte is a viewer's hello. */
 static _Noreturn void serve_floor(void) {
     static struct sockaddr_in viewers[FLOOR_VIEWERS];
     int fd = bench_socket(0);

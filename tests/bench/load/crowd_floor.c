@@ -13,12 +13,12 @@ static void prepare(void) {
     sockets = bench_array((size_t)crowd.viewers, sizeof *sockets);
 }
 
-/* One at a time, because nothing sends a lost greeting again. */
+/* One at a time, because nothing sends a lost hello again. */
 static void join(void) {
     for (int i = 0; i < crowd.viewers; i++) {
-        char greeting = 0;
+        char hello = 0;
         sockets[i] = bench_socket(crowd.port);
-        REQUIRE(send(sockets[i], &greeting, 1, 0) == 1 && recv(sockets[i], &greeting, 1, 0) == 1);
+        REQUIRE(send(sockets[i], &hello, 1, 0) == 1 && recv(sockets[i], &hello, 1, 0) == 1);
         crowd_watch(i, sockets[i], EPOLLIN);
         crowd_in_step();
     }
