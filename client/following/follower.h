@@ -47,12 +47,12 @@ cs_subject_change cs_follower_end_frame(cs_follower *follower, const cs_timing *
 /* How many of the shot's layers, from the oldest, have begun by the last step. */
 uint32_t cs_follower_layers(const cs_follower *follower);
 /* The way round from the layers beneath. */
-double cs_follower_arc(const cs_follower *follower, uint32_t layer);
+double cs_follower_arc(const cs_follower *follower, uint32_t index);
 /* A layer's memory as of the last step. */
-const cs_memory *cs_follower_memory(const cs_follower *follower, uint32_t layer);
+const cs_memory *cs_follower_memory(const cs_follower *follower, uint32_t index);
 /* The same at the frame's own instant, for which it may use `copy`. */
 const cs_memory *cs_follower_memory_now(cs_follower *follower, const cs_timing *timing,
-                                        const cs_shot *shot, uint32_t layer, cs_memory *copy);
+                                        const cs_shot *shot, uint32_t index, cs_memory *copy);
 
 static inline cs_setup cs_layer_setup(const cs_shot *shot, uint32_t layer) {
     return (cs_setup){shot->layers[layer].rig, &shot->now, shot->layers[layer].rail, shot->time};

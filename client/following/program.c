@@ -165,11 +165,9 @@ static void judge(const subject_list *list, const cs_scene *scene, camsync_pose_
     const cs_vec *points = list->count > 0 ? list->bones : &pivot;
     uint32_t count = list->count > 0 ? list->count : !list->lost, seen = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (list->first_person)
-            seen++;
-        else if (!cs_in_picture(&pose->pose, points[i]))
+        if (!list->first_person && !cs_in_picture(&pose->pose, points[i]))
             pose->pose.flags |= CAMSYNC_POSE_OUT_OF_PICTURE;
-        else if (!cs_in_sight(&obstacles, points[i], camera))
+        else if (!list->first_person && !cs_in_sight(&obstacles, points[i], camera))
             pose->pose.flags |= CAMSYNC_POSE_BLOCKED;
         else
             seen++;

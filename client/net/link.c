@@ -264,7 +264,8 @@ static int take_presence(cs_link *link, const cs_message *presence, cs_link_even
 static int take_refusal(cs_link *link, const cs_message *refused, cs_error *error) {
     cs_message_get_error(refused, error);
     if (link->phase == CS_LINK_JOINING && link->setup.optional & ~link->denied &&
-        (error->code == CS_E_FORBIDDEN || error->code == CS_E_READ_ONLY)) {
+        (error->code == CS_E_FORBIDDEN || error->code == CS_E_READ_ONLY ||
+         error->code == CS_E_NOT_FOUND)) {
         link->denied = link->setup.optional;
         error->code = CS_E_NETWORK;
     }

@@ -13,11 +13,11 @@ typedef struct cs_sample {
 } cs_sample;
 
 /* Refuses what is not finite, and names it. */
-int cs_player_check(const camsync_player_ex *player, cs_error *error);
+int cs_player_check(const camsync_player_ex *extended, cs_error *error);
 /* Leaves `time` and `warps` alone. */
-void cs_sample_from_player(cs_sample *sample, const camsync_player_ex *player);
+void cs_sample_from_player(cs_sample *sample, const camsync_player_ex *extended);
 /* Leaves `size` and the flags alone. */
-void cs_sample_to_player(const cs_sample *sample, uint64_t id, camsync_player_ex *player);
+void cs_sample_to_player(const cs_sample *sample, uint64_t id, camsync_player_ex *extended);
 
 /* `share` may be above 1. Only the bones in `bones`, a mask, are worked out. */
 void cs_sample_between(const cs_sample *from, const cs_sample *to, double share, uint32_t bones,

@@ -97,7 +97,7 @@ def test_a_game_builds_with_fetchcontent_and_takes_on_nothing_else(installed_dae
     check_both_games(installed_daemon, out)
 
     for step in json.loads((out / "compile_commands.json").read_text()):
-        if step["file"].endswith("match.c"):
+        if step["file"] == str(game / "match.c"):
             flags = set(re.findall(r" (-[DWfs]\S*)", step["command"]))
             assert flags <= {"-flto", "-ffast-math", "-Dwith_camsync_EXPORTS",
                              "-Dwith_static_EXPORTS", "-fPIE"}

@@ -112,7 +112,7 @@ static const char *const shots[] = {"mode=body max_turn=100 bank=0.5 keep_in=0.5
 
 TEST(every_mode_gives_the_same_poses_at_any_frame_rate_with_cuts_blends_walls_and_warps) {
     const double rates[] = {10, 144, 1000, 0};
-    camsync_pose expected[CHECKS], poses[CHECKS];
+    camsync_pose expected[CHECKS] = {0}, poses[CHECKS] = {0};
     build_yard();
     for (size_t shot = 0; shot < sizeof shots / sizeof *shots; shot++) {
         watch(shots[shot], true, (viewer){.fps = 30}, expected);
@@ -129,7 +129,7 @@ TEST(every_mode_gives_the_same_poses_at_any_frame_rate_with_cuts_blends_walls_an
 }
 
 TEST(a_frame_past_the_newest_sample_leaves_no_trace) {
-    camsync_pose expected[CHECKS], poses[CHECKS];
+    camsync_pose expected[CHECKS] = {0}, poses[CHECKS] = {0};
     build_yard();
     watch(shots[2], false, (viewer){.fps = 10, .late = true}, expected);
     watch(shots[2], false, (viewer){.fps = 240, .late = true}, poses);
@@ -137,7 +137,7 @@ TEST(a_frame_past_the_newest_sample_leaves_no_trace) {
 }
 
 TEST(a_camera_that_is_solved_by_name_is_the_same_at_any_frame_rate) {
-    camsync_pose expected[CHECKS], poses[CHECKS];
+    camsync_pose expected[CHECKS] = {0}, poses[CHECKS] = {0};
     build_yard();
     watch("", true, (viewer){.fps = 10, .camera = "other"}, expected);
     watch("", true, (viewer){.fps = 144, .camera = "other"}, poses);
@@ -148,7 +148,7 @@ TEST(a_joiner_with_the_last_seconds_is_in_step_at_once_and_one_without_after_fiv
     const char *const forgetful[] = {"mode=body", "mode=chase yaw=180 recenter=0.5",
                                      "mode=body yaw=180 avoid=0.2 avoid_style=steer",
                                      "group=1,2 fit=zoom pitch=80 distance=20"};
-    camsync_pose expected[CHECKS], poses[CHECKS];
+    camsync_pose expected[CHECKS] = {0}, poses[CHECKS] = {0};
     build_yard();
     for (int i = 0; i < 4; i++) {
         watch(forgetful[i], false, (viewer){.fps = 60}, expected);
