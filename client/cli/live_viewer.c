@@ -22,15 +22,26 @@ static int step(cs_live_viewer *live) {
     return status ? status : cs_connection_step(connection, now, next);
 }
 
+/* How many seconds to wait for what is still missing. The feed's first datagram need not hold the
+ * camera's target. */
+static double patience(cs_live_viewer *live) {
+    const cs_options *options = live->viewer.options;
+    uint32_t flags = live->connection.status.flags;
+    camsync_pose pose = {0};
+    if (flags & CAMSYNC_STATUS_LEVEL_DUE)
+        return 60;
+    if (!(flags & CAMSYNC_STATUS_FEED))
+        return 1;
+    camsync_solve(live->connection.client, options->camera, options->aspect, &pose);
+    return pose.flags & CAMSYNC_POSE_LOST ? 1 : 0;
+}
+
 /* So that the first frame has the players and the walls. */
 static int await_feed(cs_live_viewer *live) {
-    const double patience = 1, level_patience = 60; /* seconds */
     const uint32_t *flags = &live->connection.status.flags;
     double start = cs_seconds();
     int status = step(live);
-    while (!status && cs_seconds() - start < (*flags & CAMSYNC_STATUS_LEVEL_DUE ? level_patience
-                                              : *flags & CAMSYNC_STATUS_FEED    ? 0
-                                                                                : patience)) {
+    while (!status && cs_seconds() - start < patience(live)) {
         camsync_wait(live->connection.client, 0.02);
         status = step(live);
     }

@@ -31,6 +31,7 @@ def test_a_click_picks_a_target_or_places_a_turret(page, daemon, tmp_path):
     open_on(page, daemon, "main", size=(1200, 800))
     page.give_file(track)
     wait_notice(page, "still.jsonl")
+    until(lambda: page.run("return show.cast.players.some(({id}) => id === 6n)"), "the players")
     page.click_at(map_spot(page, 6, -4))
     until(lambda: camera(daemon)["target"] == 6, "the target")
     use(page, "turret")

@@ -63,7 +63,8 @@ def between(before, after, time):
 
 def gaps(frames, camera, native):
     """How far each frame is from where the native poses have the camera at that game time. A frame
-    is left out if the four poses round it are not in a straight line, as at a jump."""
+    is left out if the four poses round it are not in a straight line, as at a jump, or if they move
+    at over 20 m/s: a long boom that grazes a wall shortens in steps, between two poses too."""
     native = list({pose["game_time"]: pose for pose in native if "game_time" in pose}.values())
     times = [pose["game_time"] for pose in native]
     found = []
@@ -72,8 +73,11 @@ def gaps(frames, camera, native):
         if not 2 <= index <= len(times) - 2:
             continue
         first, before, after, last = native[index - 2:index + 2]
+        span = after["game_time"] - before["game_time"]
+        if span >= 0.02 or math.dist(before["position"], after["position"]) > 20 * span:
+            continue
         if all(math.dist(between(first, last, pose["game_time"]), pose["position"]) < 0.002
-               for pose in (before, after)) and after["game_time"] - before["game_time"] < 0.02:
+               for pose in (before, after)):
             assert math.dist(before["up"], shown["up"]) < 0.05
             found.append(math.dist(between(before, after, shown["gameTime"]), shown["position"]))
     return found
