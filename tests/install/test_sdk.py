@@ -11,7 +11,7 @@ from building import run
 from keys import make_key, make_token
 from playing import sees_the_room
 from programs import ENV, ROOT
-from sdk import make_sdk
+from sdk import make_sdk, sdk_lock
 
 pytestmark = pytest.mark.slow
 
@@ -24,8 +24,9 @@ EXPORTS = set(re.findall(r"^symbol (\w+)", (ROOT / "client/abi.txt").read_text()
 def copy_of(folder, part, platform):
     """Outside the checkout, and safe from another test that makes the SDK again."""
     sdk = make_sdk("include", part)
-    shutil.copytree(sdk / "include", folder / "game/include")
-    return shutil.copytree(sdk / platform, folder / "game", dirs_exist_ok=True)
+    with sdk_lock():
+        shutil.copytree(sdk / "include", folder / "game/include")
+        return shutil.copytree(sdk / platform, folder / "game", dirs_exist_ok=True)
 
 
 @pytest.fixture
@@ -141,4 +142,5 @@ def test_a_named_folder_of_sources_must_hold_the_pinned_archives(tmp_path):
 
 
 def test_the_sources_keep_to_c_that_visual_cpp_takes():
-    run(ROOT / "run", "portability", "msvc")
+    with sdk_lock():
+        run(ROOT / "run", "portability", "msvc")

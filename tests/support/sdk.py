@@ -1,5 +1,6 @@
 """Makes parts of the SDK, in build/sdk."""
 
+import contextlib
 import fcntl
 import functools
 
@@ -9,11 +10,18 @@ from programs import ROOT
 SDK = ROOT / "build/sdk"
 
 
-@functools.cache
-def make_sdk(*parts):
-    """Tests run side by side, so one makes it at a time. What is up to date is left as it is."""
+@contextlib.contextmanager
+def sdk_lock():
+    """Tests run side by side, so one at a time uses build/sdk and build/sdk-parts."""
     SDK.parent.mkdir(exist_ok=True)
     with open(SDK.parent / "sdk.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@functools.cache
+def make_sdk(*parts):
+    """What is up to date is left as it is."""
+    with sdk_lock():
         run(ROOT / "run", "sdk", *parts)
     return SDK
