@@ -55,10 +55,11 @@ static int32_t prepare(cs_switcher *s, const cs_direct_shot *shot, double deadli
     if (shot->framing == CS_FRAMING_GIVEN)
         return CAMSYNC_OK;
     cs_name_copy(s->preview.shot.camera, off_air_camera(s));
+    int32_t result = try_next_angle(s);
     /* A room's first camera is its program without a take. */
     if (!s->takeover.program[0])
-        cs_name_copy(s->takeover.expected, s->preview.shot.camera);
-    return try_next_angle(s);
+        cs_takeover_expect(&s->takeover, s->action.client, s->preview.shot.camera);
+    return result;
 }
 
 /* There is no time for another angle just before a deadline, nor a reason with nothing on air. */
@@ -77,7 +78,7 @@ static int32_t take_preview(cs_switcher *s) {
     s->on_air = s->preview.shot;
     s->on_air_since = s->now;
     s->has_shot = true;
-    cs_name_copy(s->takeover.expected, s->on_air.camera);
+    cs_takeover_expect(&s->takeover, s->action.client, s->on_air.camera);
     int32_t result = camsync_take(s->action.client, s->on_air.camera, NULL);
     return result < 0 ? result : 1;
 }

@@ -27,6 +27,11 @@ static uint32_t checksum_of_settings(camsync_client *client, const char *camera)
     return sum;
 }
 
+void cs_takeover_expect(cs_takeover *takeover, camsync_client *client, const char *camera) {
+    cs_name_copy(takeover->expected, camera);
+    takeover->expected_settings = checksum_of_settings(client, camera);
+}
+
 bool cs_takeover_check(cs_takeover *takeover, camsync_client *client) {
     camsync_camera_info info = {.size = sizeof info};
     if (camsync_camera_named(client, NULL, &info) != CAMSYNC_OK) {
@@ -37,7 +42,7 @@ bool cs_takeover_check(cs_takeover *takeover, camsync_client *client) {
     bool acted = settings != takeover->settings;
     if (strcmp(info.name, takeover->program) != 0) {
         bool expected = strcmp(info.name, takeover->expected) == 0;
-        acted = takeover->program[0] && !expected;
+        acted = expected ? settings != takeover->expected_settings : takeover->program[0] != '\0';
         if (expected)
             takeover->expected[0] = '\0';
     }

@@ -16,8 +16,11 @@ typedef struct cs_takeover {
     char program[CAMSYNC_NAME_SIZE];  /* as last seen; empty for none */
     uint32_t settings;                /* a checksum of its parameters */
     char expected[CAMSYNC_NAME_SIZE]; /* the camera that the director last took */
+    uint32_t expected_settings;       /* a checksum of its parameters at that take */
 } cs_takeover;
 
+/* The director is putting this camera on air, as it is set now. */
+void cs_takeover_expect(cs_takeover *takeover, camsync_client *client, const char *camera);
 /* Whether a person has acted since the last call. */
 bool cs_takeover_check(cs_takeover *takeover, camsync_client *client);
 

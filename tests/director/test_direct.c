@@ -85,6 +85,24 @@ TEST(it_waits_for_as_long_as_a_person_holds_or_changes_the_program) {
     camsync_direct_close(direct);
 }
 
+TEST(a_change_that_is_made_at_once_after_one_of_its_cuts_is_a_person_s) {
+    put(1, 0, 1.6, 0);
+    start((camsync_direct_rules){.yield = 1});
+    for (int round = 0; round < 3; round++) {
+        int frames = 0;
+        while (cuts_in(0.05) == 0)
+            require(frames++ < 1200);
+        assert_true(camsync_direct_yielding(direct) == 0);
+        ok(camsync_update(client, 0.01));
+        camsync_camera_info info = {.size = sizeof info};
+        ok(camsync_camera_named(client, NULL, &info));
+        cut(info.name, round == 0 ? "fov=30" : round == 1 ? "fov=31" : "fov=32");
+        cuts_in(0.15);
+        assert_true(camsync_direct_yielding(direct) > 0);
+    }
+    camsync_direct_close(direct);
+}
+
 TEST(it_starts_again_after_a_reset_and_leaves_a_player_who_has_gone) {
     put(1, 0, 1.6, 0);
     start((camsync_direct_rules){0});
@@ -122,6 +140,7 @@ int main(void) {
             players_who_face_each_other_are_chosen_unless_a_wall_is_between_them_in_any_axes),
         STUDIO_TEST(a_lone_player_is_shown_from_changing_angles_and_never_by_a_jump_cut),
         STUDIO_TEST(it_waits_for_as_long_as_a_person_holds_or_changes_the_program),
+        STUDIO_TEST(a_change_that_is_made_at_once_after_one_of_its_cuts_is_a_person_s),
         STUDIO_TEST(it_starts_again_after_a_reset_and_leaves_a_player_who_has_gone),
         STUDIO_TEST(bad_rules_are_refused_by_name_and_good_ones_take_effect),
     };

@@ -1,5 +1,6 @@
 """`camsync direct`, from files and live."""
 
+import itertools
 import json
 import math
 import subprocess
@@ -145,9 +146,18 @@ def test_bad_options_are_refused_by_name(match, options, cause):
 
 
 def test_live_it_is_on_a_frag_before_it_happens_and_yields_to_a_change(daemon, match):
+    messages = match.with_suffix(".stderr")
+    fovs = itertools.count()
+
     def start(*words):
-        return subprocess.Popen([BUILD / "bin/camsync", *map(str, words), "--server",
-                                 daemon.address], stderr=subprocess.PIPE, text=True, env=ENV)
+        with messages.open("a") as file:
+            return subprocess.Popen([BUILD / "bin/camsync", *map(str, words), "--server",
+                                     daemon.address], stderr=file, env=ENV)
+
+    def yields_to_a_change():
+        """The director may cut away between the two commands, so this is tried until it lands."""
+        daemon.run("set", daemon.get()["program"], f"fov={20 + next(fovs) % 100}")
+        return "taken over" in messages.read_text()
 
     def on_air():
         room = daemon.get()
@@ -158,12 +168,12 @@ def test_live_it_is_on_a_frag_before_it_happens_and_yields_to_a_change(daemon, m
     feed = start("feed", "--track", f"{match}.track.jsonl", "--events", events, "--look-ahead", 3)
     try:
         wait_for(lambda: on_air().get("target") == 3, "a cut to the player")
-        daemon.run("set", daemon.get()["program"], "fov=33")
-        assert any("taken over" in line for line in iter(director.stderr.readline, ""))
+        assert "taken over" not in messages.read_text()
+        wait_for(yields_to_a_change, "the director to yield")
     finally:
         for process in (director, feed):
             process.terminate()
-            process.communicate(timeout=20)
+            process.wait(timeout=20)
     assert director.returncode == 0
     log = json_lines(camsync("log", daemon.data / "default.camlog").stdout)
     [mark] = [cue for cue in log if "mark" in cue]
