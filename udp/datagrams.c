@@ -1,13 +1,5 @@
 #include "udp/datagrams.h"
 
-#include <stddef.h>
-#include <string.h>
-
-enum {
-    HEADER_SIZE = offsetof(ENetProtocolHeader, sentTime),
-    COMMAND = ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED
-};
-
 void cs_datagrams_send(cs_datagrams *batch, ENetHost *host) {
     for (unsigned done = 0; done < batch->count;) {
         int sent = sendmmsg(host->socket, batch->headers + done, batch->count - done, MSG_DONTWAIT);
@@ -33,28 +25,46 @@ static void start_datagram(cs_datagrams *batch, const ENetPeer *peer) {
     batch->addresses[index] = (struct sockaddr_in){.sin_family = AF_INET,
                                                    .sin_port = htons(peer->address.port),
                                                    .sin_addr.s_addr = peer->address.host};
-    batch->contents[index] = (struct iovec){batch->bytes[index], 0};
+    batch->contents[index] = (struct iovec){batch->bytes[index], CS_ENET_HEADER_SIZE};
     batch->headers[index].msg_hdr = (struct msghdr){.msg_name = &batch->addresses[index],
                                                     .msg_namelen = sizeof *batch->addresses,
                                                     .msg_iov = &batch->contents[index],
                                                     .msg_iovlen = 1};
-    uint16_t header =
-        htons(peer->outgoingPeerID | peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
-    append(batch, &header, HEADER_SIZE);
+    batch->last_is_bare = peer->eventData & CS_ENET_TAKES_BARE;
+    cs_enet_write_header(peer, batch->last_is_bare, batch->bytes[index]);
+}
+
+/* Makes the last datagram ready for one more command of that size, if it is the peer's and has the
+ * space. */
+static bool extend_last(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, size_t size,
+                        size_t most) {
+    if (peer != batch->last_peer)
+        return false;
+    struct iovec *last = &batch->contents[batch->count - 1];
+    size_t lacking = batch->last_is_bare ? sizeof(ENetProtocolSendUnsequenced) : 0;
+    if (last->iov_len + lacking + size > most)
+        return false;
+    if (batch->last_is_bare)
+        last->iov_len = cs_enet_add_command(last->iov_base, last->iov_len, channel,
+                                            ++peer->outgoingUnsequencedGroup);
+    batch->last_is_bare = false;
+    return true;
 }
 
 bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_bytes message,
                       size_t most) {
     size_t size = sizeof(ENetProtocolSendUnsequenced) + message.size;
-    if (peer->state != ENET_PEER_STATE_CONNECTED || HEADER_SIZE + size > most)
+    if (peer->state != ENET_PEER_STATE_CONNECTED || CS_ENET_HEADER_SIZE + size > most)
         return false;
-    if (peer != batch->last_peer || batch->contents[batch->count - 1].iov_len + size > most)
+    if (!extend_last(batch, peer, channel, size, most))
         start_datagram(batch, peer);
-    ENetProtocolSendUnsequenced command = {.header = {.command = COMMAND, .channelID = channel},
-                                           .unsequencedGroup =
-                                               htons(++peer->outgoingUnsequencedGroup),
-                                           .dataLength = htons((uint16_t)message.size)};
-    append(batch, &command, sizeof command);
+    if (!batch->last_is_bare) {
+        ENetProtocolSendUnsequenced command = {
+            .header = {.command = CS_ENET_UNSEQUENCED, .channelID = channel},
+            .unsequencedGroup = htons(++peer->outgoingUnsequencedGroup),
+            .dataLength = htons((uint16_t)message.size)};
+        append(batch, &command, sizeof command);
+    }
     append(batch, message.data, message.size);
     return true;
 }
@@ -70,18 +80,15 @@ static void move_window(ENetPeer *peer, uint16_t number) {
 
 bool cs_datagram_unwrap(const ENetHost *host, ENetPeer *peer, uint8_t channel, cs_bytes *message) {
     ENetProtocolSendUnsequenced command;
-    uint16_t header;
-    size_t start = HEADER_SIZE + sizeof command;
-    if (host->receivedDataLength < start || peer->state != ENET_PEER_STATE_CONNECTED ||
-        host->receivedAddress.host != peer->address.host ||
-        host->receivedAddress.port != peer->address.port)
+    bool bare = cs_enet_is_from(host, peer, CS_ENET_BARE);
+    size_t start = CS_ENET_HEADER_SIZE + (bare ? 0 : sizeof command);
+    if (host->receivedDataLength < start || !(bare || cs_enet_is_from(host, peer, 0)))
         return false;
-    memcpy(&header, host->receivedData, HEADER_SIZE);
-    memcpy(&command, host->receivedData + HEADER_SIZE, sizeof command);
     *message = (cs_bytes){host->receivedData + start, host->receivedDataLength - start};
-    /* Above the session's number are flags, of which none may be set. */
-    if (ntohs(header) >> ENET_PROTOCOL_HEADER_SESSION_SHIFT != peer->incomingSessionID ||
-        command.header.command != COMMAND || command.header.channelID != channel ||
+    if (bare)
+        return true;
+    memcpy(&command, host->receivedData + CS_ENET_HEADER_SIZE, sizeof command);
+    if (command.header.command != CS_ENET_UNSEQUENCED || command.header.channelID != channel ||
         ntohs(command.dataLength) != message->size)
         return false;
     move_window(peer, ntohs(command.unsequencedGroup));

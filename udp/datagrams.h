@@ -1,5 +1,6 @@
 /* Unsequenced ENet packets, framed here and sent many to a system call. ENet would allocate three
- * times for each, and make a call for each peer. */
+ * times for each, and make a call for each peer. One that is alone in its datagram goes bare, if
+ * the peer takes that. */
 #ifndef CS_DATAGRAMS_H
 #define CS_DATAGRAMS_H
 
@@ -12,6 +13,7 @@ enum { CS_DATAGRAMS_BATCH = 32 };
 typedef struct cs_datagrams {
     unsigned count;
     const ENetPeer *last_peer;
+    bool last_is_bare;
     struct mmsghdr headers[CS_DATAGRAMS_BATCH];
     struct iovec contents[CS_DATAGRAMS_BATCH];
     struct sockaddr_in addresses[CS_DATAGRAMS_BATCH];
@@ -25,8 +27,8 @@ bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_b
 /* What the socket refuses is lost, as on any link. */
 void cs_datagrams_send(cs_datagrams *batch, ENetHost *host);
 
-/* True, and the message, if what `host` has just read is one unsequenced packet from `peer` on that
- * channel. Nothing is done about repeats. */
+/* True, and the message, if what `host` has just read is from `peer`, and is bare or one
+ * unsequenced packet on that channel. Nothing is done about repeats. */
 bool cs_datagram_unwrap(const ENetHost *host, ENetPeer *peer, uint8_t channel, cs_bytes *message);
 
 #endif

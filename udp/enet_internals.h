@@ -15,6 +15,9 @@
 #define CS_ENET_INTERNALS_H
 
 #include <enet/enet.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
 
 /* Before allowing another version, read its host.c, peer.c and protocol.c against this folder. */
 #if ENET_VERSION < ENET_VERSION_CREATE(1, 3, 17) || ENET_VERSION > ENET_VERSION_CREATE(1, 3, 18)
@@ -32,6 +35,50 @@ enum {
     CS_DATAGRAM_SMALL = 548,   /* every IPv4 path carries it */
     CS_ENET_TIMEOUT_MS = 60000 /* a game may stall while it loads */
 };
+
+/* A bare datagram is ENet's 2-byte header, with the flag of a compressed one, and then one message
+ * of the fast lane. That leaves out the 8 bytes of ENet's command, a tenth of a change and its
+ * acknowledgement. The daemon sends them to a client that connects with CS_ENET_TAKES_BARE as its
+ * data, and a client sends them once it has received one. */
+enum {
+    CS_ENET_TAKES_BARE = 1,
+    CS_ENET_BARE = ENET_PROTOCOL_HEADER_FLAG_COMPRESSED,
+    CS_ENET_HEADER_SIZE = offsetof(ENetProtocolHeader, sentTime),
+    CS_ENET_UNSEQUENCED =
+        ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | ENET_PROTOCOL_COMMAND_FLAG_UNSEQUENCED
+};
+
+static inline void cs_enet_write_header(const ENetPeer *peer, bool bare, enet_uint8 *datagram) {
+    unsigned header = peer->outgoingPeerID | (bare ? CS_ENET_BARE : 0) |
+                      peer->outgoingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT;
+    datagram[0] = (enet_uint8)(header >> 8);
+    datagram[1] = (enet_uint8)header;
+}
+
+/* Whether the datagram just read is from this connection, and its header has just those flags. */
+static inline bool cs_enet_is_from(const ENetHost *host, const ENetPeer *peer, unsigned flags) {
+    return host->receivedDataLength > CS_ENET_HEADER_SIZE &&
+           peer->state == ENET_PEER_STATE_CONNECTED &&
+           host->receivedAddress.host == peer->address.host &&
+           host->receivedAddress.port == peer->address.port &&
+           (unsigned)(host->receivedData[0] & 0xf0) << 8 ==
+               (flags | peer->incomingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
+}
+
+/* Makes a bare datagram of `size` bytes into ENet's own, in place. Returns its new size. */
+static inline size_t cs_enet_add_command(enet_uint8 *datagram, size_t size, enet_uint8 channel,
+                                         enet_uint16 number) {
+    enet_uint8 *message = datagram + CS_ENET_HEADER_SIZE;
+    enet_uint16 length = (enet_uint16)(size - CS_ENET_HEADER_SIZE);
+    ENetProtocolSendUnsequenced command = {
+        .header = {.command = CS_ENET_UNSEQUENCED, .channelID = channel},
+        .unsequencedGroup = ENET_HOST_TO_NET_16(number),
+        .dataLength = ENET_HOST_TO_NET_16(length)};
+    datagram[0] &= (enet_uint8) ~(CS_ENET_BARE >> 8);
+    memmove(message + sizeof command, message, length);
+    memcpy(message, &command, sizeof command);
+    return size + sizeof command;
+}
 
 /* Once the peer has connected, and no sooner: the handshake checks that both ends have the same
  * throttle. Left on, that drops unreliable packets whenever a round trip is slow. */

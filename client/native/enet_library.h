@@ -14,6 +14,7 @@
     X(void, deinitialize, (void)) \
     X(ENetVersion, linked_version, (void)) \
     X(int, socket_wait, (ENetSocket, enet_uint32 *, enet_uint32)) \
+    X(int, socket_send, (ENetSocket, const ENetAddress *, const ENetBuffer *, size_t)) \
     X(ENetHost *, host_create, (const ENetAddress *, size_t, size_t, enet_uint32, enet_uint32)) \
     X(void, host_destroy, (ENetHost *)) \
     X(ENetPeer *, host_connect, (ENetHost *, const ENetAddress *, size_t, enet_uint32)) \

@@ -47,7 +47,9 @@ static void connect_peer(void *context) {
     pipe->attempting = true;
     pipe->turn = pipe->addresses->turn;
     pipe->lasts_us = CS_NEVER;
-    if (!(pipe->peer = pipe->enet.host_connect(pipe->host, &address, CS_ENET_CHANNELS, 0)))
+    pipe->peer =
+        pipe->enet.host_connect(pipe->host, &address, CS_ENET_CHANNELS, CS_ENET_TAKES_BARE);
+    if (!pipe->peer)
         return;
     pipe->enet.peer_timeout(pipe->peer, 0, CS_ENET_TIMEOUT_MS, CS_ENET_TIMEOUT_MS);
     pipe->enet.peer_ping_interval(pipe->peer, PING_MS);
@@ -93,13 +95,26 @@ static int64_t arrived_us(void *context) {
     return cs_monotonic_us() - age_us;
 }
 
+/* What ENet has queued goes first, or the daemon would take the gap for a loss. */
+static bool send_bare(enet_pipe *pipe, cs_bytes message) {
+    enet_uint8 datagram[CS_BARE_MAX];
+    ENetBuffer buffer = {.data = datagram,
+                         .dataLength = cs_enet_frame_bare(pipe->peer, message, datagram)};
+    if (!buffer.dataLength)
+        return false;
+    pipe->enet.host_flush(pipe->host);
+    pipe->enet.socket_send(pipe->host->socket, &pipe->peer->address, &buffer, 1);
+    return true;
+}
+
 static void send_message(void *context, int lane, cs_bytes message) {
     enet_pipe *pipe = context;
+    if (!pipe->peer || (lane == CS_LANE_FAST && send_bare(pipe, message)))
+        return;
     enet_uint32 flags = lane == CS_LANE_RELIABLE
                             ? ENET_PACKET_FLAG_RELIABLE
                             : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-    ENetPacket *packet =
-        pipe->peer ? pipe->enet.packet_create(message.data, message.size, flags) : NULL;
+    ENetPacket *packet = pipe->enet.packet_create(message.data, message.size, flags);
     if (!packet)
         return;
     /* One that is cut in two is twice as likely to be lost. */
