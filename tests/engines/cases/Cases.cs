@@ -50,6 +50,8 @@ static class Cases
             .Set("wide", Param.RailFollow, true).Commit();
         client.SetPlayer(Camera, Param.Target, Big).Set(Camera, Param.Bone, Bone.LeftHand).Commit();
         client.NamePlayer(Big, "Åsa");
+        // A take from before the client's first live frame would give no event.
+        Await(client, EventKind.Connected);
         client.Take(Camera);
         Say("take", Await(client, EventKind.Take).Name);
         ulong ticket = client.Set(Camera, Param.Yaw, 90).Commit(30, Ease.Linear, 0.01, 1);

@@ -70,6 +70,8 @@ func live(server: String) -> void:
 	must(client.set_camera("wide", {"group": [BIG, 0], "anchor": Vector3(1, 2, 3), "rail_follow": true}))
 	must(client.set_camera(CAMERA, {"target": BIG, "bone": "left_hand"}))
 	must(client.name_player(BIG, "Åsa"))
+	# A take from before the client's first live frame would give no event.
+	var _connected: Dictionary = await_event(client, Camsync.EVENT_CONNECTED)
 	must(client.take(CAMERA))
 	say(["take", await_event(client, Camsync.EVENT_TAKE).name])
 	var blend: Dictionary = {"seconds": 30, "ease": Camsync.EASE_LINEAR, "after": 0.01, "turns": 1}

@@ -45,6 +45,8 @@ function cases.live(server)
         rail_follow = true }))
     assert(client:set(CAMERA, { target = BIG, bone = "left_hand" }))
     assert(client:name_player(BIG, "Åsa"))
+    -- A take from before the client's first live frame would give no event.
+    await(client, camsync.EVENT_CONNECTED)
     assert(client:take(CAMERA))
     print("take", await(client, camsync.EVENT_TAKE).name)
     local ticket = assert(client:set(CAMERA, { yaw = 90 },
