@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# test [--all|--sanitize|--game|--debian13]  the tests; with the slow ones; under ASan and UBSan; in OpenArena; on Debian 13
+# test [--all|--sanitize|--game|--godot4|--debian13]  the tests; with the slow ones; under ASan and UBSan; in OpenArena; in Godot 4; on Debian 13
 
 folder=build options=(-DCMAKE_BUILD_TYPE=Release) lists=(packages.txt) chosen="not slow"
 case ${1-} in
@@ -13,6 +13,11 @@ case ${1-} in
     "$ROOT/tools/console.sh"
     compile build -DCMAKE_BUILD_TYPE=Release -DCAMSYNC_CONSOLE_DIR="$ROOT/build/console"
     CAMSYNC_BUILD=$ROOT/build exec "$PYTHON" -m pytest -qs "$ROOT/tests/openarena"
+    ;;
+--godot4)
+    need python3-pytest binutils
+    compile build -DCMAKE_BUILD_TYPE=Release
+    CAMSYNC_BUILD=$ROOT/build exec "$PYTHON" -m pytest -q -rsfE "$ROOT/tests/godot4"
     ;;
 --debian13) exec "$ROOT/tests/install/debian13.sh" ;;
 --sanitize) folder=build-sanitize options=(-DCMAKE_BUILD_TYPE=Debug -DCAMSYNC_SANITIZE=ON) ;;
