@@ -13,6 +13,7 @@
 enum {
     RESPONSE_HEAD_SIZE = 2048,
     CHUNK_HEAD_SIZE = 10,
+    PARTS_PER_TURN = 4,
     /* A body that is too long is still read, up to here: closing on unread bytes resets the
      * connection, and the client would never see the reason. */
     DISCARD_MAX = 16 << 20,
@@ -25,6 +26,7 @@ typedef struct exchange {
     struct lws *wsi;
     bool routed; /* the response is settled, though its body may still have to be made */
     bool head_sent;
+    bool resumes; /* the timer is set to send more */
     bool uploads; /* it is counted in the site's `uploads` */
     uint64_t body_max;
     cs_http_request request;
@@ -94,32 +96,58 @@ static bool send_part(struct lws *wsi, cs_response *response) {
     return sent && status > 0;
 }
 
+/* Version 4.3 of libwebsockets reads while it answers, and closes at the end of the input, though
+ * a client may have only shut down its own sending. So reading is turned off whenever the daemon is
+ * the one to go on. That also stops writable callbacks, and so a timer takes their place. */
+static void stop_reading(struct lws *wsi) {
+    cs_lws.rx_flow_control(wsi, 0);
+}
+
+static void resume_next_turn(exchange *self) {
+    self->resumes = true;
+    cs_lws.set_timer_usecs(self->wsi, 1);
+}
+
 /* Outside its own callbacks, libwebsockets notices a change only when it is woken. */
 static void on_piece_made(void *context) {
-    const exchange *self = context;
-    cs_lws.callback_on_writable(self->wsi);
+    exchange *self = context;
+    resume_next_turn(self);
     cs_lws.cancel_service(cs_lws.get_context(self->wsi));
 }
 
-static int on_writable(struct lws *wsi, exchange *self) {
+typedef enum { SENT, AWAITS_PIECE, AWAITS_CLIENT, ENDED } progress;
+
+static progress send_next(struct lws *wsi, exchange *self) {
     cs_response *response = &self->response;
-    if (!self->routed)
-        return 0;
-    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
-    if (!cs_response_ready(response, on_piece_made, self)) {
-        cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, WORK_SECONDS);
-        return 0;
-    }
+    if (!cs_response_ready(response, on_piece_made, self))
+        return AWAITS_PIECE;
+    if (cs_lws.send_pipe_choked(wsi))
+        return AWAITS_CLIENT;
     if (!self->head_sent) {
         response->chunked = self->request.takes_chunks && cs_response_size(response) < 0;
         if (!(self->head_sent = send_head(wsi, response)))
-            return -1;
+            return ENDED;
     }
-    if (self->request.method == CS_HEAD || !send_part(wsi, response))
-        return -1;
-    cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS);
-    cs_lws.callback_on_writable(wsi);
-    return 0;
+    return self->request.method != CS_HEAD && send_part(wsi, response) ? SENT : ENDED;
+}
+
+static int send_more(struct lws *wsi, exchange *self) {
+    progress made = SENT;
+    self->resumes = false;
+    for (int parts = 0; made == SENT && parts < PARTS_PER_TURN; parts++)
+        made = send_next(wsi, self);
+    cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT,
+                       made == AWAITS_PIECE ? WORK_SECONDS : STALL_SECONDS);
+    cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
+    if (made == SENT)
+        resume_next_turn(self);
+    if (made == SENT || made == AWAITS_PIECE)
+        stop_reading(wsi);
+    else
+        cs_lws.rx_flow_control(wsi, 1);
+    if (made == AWAITS_CLIENT)
+        cs_lws.callback_on_writable(wsi);
+    return made == ENDED ? -1 : 0;
 }
 
 /* Routes the request, unless it has been refused already or is waiting for its turn. */
@@ -129,16 +157,17 @@ static int answer(struct lws *wsi, exchange *self) {
     if (!self->response.status)
         cs_route(site_of(wsi), &self->request, &self->response);
     if (self->response.wait_us) {
+        stop_reading(wsi);
         cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS);
         cs_lws.set_timer_usecs(wsi, self->response.wait_us);
         return 0;
     }
     self->routed = true;
-    return on_writable(wsi, self);
+    return send_more(wsi, self);
 }
 
 /* The timer ends a wait that the route asked for, or a request that is late. During a response it
- * looks for unread input: libwebsockets reads nothing while it answers, so a client that sends more
+ * looks for unread input: version 4.1 reads nothing while it answers, so a client that sends more
  * and then stalls would keep the loop spinning. */
 static int on_timer(struct lws *wsi, exchange *self) {
     char byte;
@@ -146,6 +175,8 @@ static int on_timer(struct lws *wsi, exchange *self) {
         cs_response_free(&self->response);
         return answer(wsi, self);
     }
+    if (self->resumes)
+        return send_more(wsi, self);
     bool being_made = self->response.body && self->response.body->phase != CS_BODY_IDLE;
     if (!self->routed || (!being_made && recv(cs_lws.get_socket_fd(wsi), &byte, 1, MSG_PEEK) >= 0))
         return -1;
@@ -312,7 +343,7 @@ static int on_event(struct lws *wsi, enum lws_callback_reasons reason, void *use
     case LWS_CALLBACK_HTTP_BODY_COMPLETION:
         return answer(wsi, user);
     case LWS_CALLBACK_HTTP_WRITEABLE:
-        return on_writable(wsi, user);
+        return ((exchange *)user)->routed ? send_more(wsi, user) : 0;
     case LWS_CALLBACK_TIMER:
         return on_timer(wsi, user);
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:

@@ -25,6 +25,7 @@
     X(hdr_copy)                                                                                    \
     X(http_get_uri_and_method)                                                                     \
     X(is_final_fragment)                                                                           \
+    X(rx_flow_control)                                                                             \
     X(send_pipe_choked)                                                                            \
     X(set_log_level)                                                                               \
     X(set_timeout)                                                                                 \
