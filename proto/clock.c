@@ -19,8 +19,12 @@ void cs_clock_guess(cs_clock *clock, int64_t now_us, int64_t room_us) {
     clock->drift = 0;
 }
 
+bool cs_clock_steady(const cs_clock *clock) {
+    return clock->jitter_us < TIGHT_US;
+}
+
 bool cs_clock_locked(const cs_clock *clock) {
-    return clock->count >= (clock->jitter_us < TIGHT_US ? LOCK_STEADY : LOCK_JITTERY) ||
+    return clock->count >= (cs_clock_steady(clock) ? LOCK_STEADY : LOCK_JITTERY) ||
            (clock->count && clock->width_us < 2 * TIGHT_US);
 }
 

@@ -30,6 +30,8 @@ void cs_clock_forget(cs_clock *clock);
 void cs_clock_guess(cs_clock *clock, int64_t now_us, int64_t room_us);
 void cs_clock_add(cs_clock *clock, int64_t sent_us, int64_t room_us, int64_t received_us);
 
+/* Round trips vary so little that one sample is nearly exact. */
+bool cs_clock_steady(const cs_clock *clock);
 /* Good enough to play by; and so good that more samples can wait. */
 bool cs_clock_locked(const cs_clock *clock);
 bool cs_clock_settled(const cs_clock *clock);

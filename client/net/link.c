@@ -8,8 +8,9 @@
 
 /* A probe and its answer are all that an idle link carries. */
 #define PROBE_IDLE_US (3 * CS_SECOND)
-/* While records come they show that the link is up, and probes are only needed for the clock. */
-#define PROBE_BUSY_US (10 * CS_SECOND)
+/* While records come they show that the link is up, and probes are only needed for the clock. On a
+ * steady link this is often enough; under jitter the clock needs as many as when idle. */
+#define PROBE_STEADY_US (20 * CS_SECOND)
 #define PROBE_LEARN_US (700 * CS_MS)
 #define PROBE_BURST_US (10 * CS_MS)
 #define PROBE_RETRY_US (200 * CS_MS)
@@ -276,10 +277,14 @@ static int64_t last_probe_us(const cs_link *link) {
     return link->probes_sent_us[link->probe % CS_PROBES_KEPT];
 }
 
+static int64_t busy_probe_gap_us(const cs_link *link) {
+    return cs_clock_steady(&link->clock) ? PROBE_STEADY_US : PROBE_IDLE_US;
+}
+
 static void put_probe_off(cs_link *link) {
     if (link->idling)
         link->probe_us =
-            cs_earlier(link->now_us + PROBE_IDLE_US, last_probe_us(link) + PROBE_BUSY_US);
+            cs_earlier(link->now_us + PROBE_IDLE_US, last_probe_us(link) + busy_probe_gap_us(link));
 }
 
 static bool is_passed_on(const cs_link *link, const cs_message *message) {
@@ -426,7 +431,8 @@ static void acknowledge(cs_link *link, const cs_progress *have) {
                       .stream = link->stream,
                       .rev = have->rev,
                       .flags = link->missing ? CS_MISSING : 0};
-    bool nearly_due = link->idling && link->now_us - last_probe_us(link) > PROBE_BUSY_US * 4 / 5;
+    bool nearly_due =
+        link->idling && link->now_us - last_probe_us(link) > busy_probe_gap_us(link) * 4 / 5;
     if (link->now_us >= link->probe_us || nearly_due) {
         link->idling = false;
         ack.probe = ++link->probe;

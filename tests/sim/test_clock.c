@@ -18,17 +18,23 @@ static void note_timing(sim_game *game) {
     worst->steps.last = status->play_time;
 }
 
-static timing time_viewers(sim_path path, uint64_t seeds, double seconds, double fps) {
+/* A busy room changes every 2 s, and its viewers probe the clock less often. */
+static timing time_viewers(sim_path path, bool busy, uint64_t seeds, int seconds, double fps) {
     timing worst = {.steps = {.least_step = 1, .most_step = 1}};
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         sim_game *director = open_show(seed, false);
         timing each = {0};
-        sim_stall(director, seconds);
+        if (!busy)
+            sim_stall(director, seconds);
         sim_game *viewer =
             JOIN(director->world, .path = path, .fps = fps, .drift = seed % 2 ? 100e-6 : -100e-6);
         viewer->context = &each;
         viewer->on_frame = note_timing;
-        sim_run(viewer->world, seconds);
+        for (int second = 0; second < seconds; second += 2) {
+            if (busy)
+                set(director, CAMSYNC_YAW, second % 90, NULL);
+            sim_run(viewer->world, 2);
+        }
         assert_int_equal(viewer->events[CAMSYNC_EVENT_CONNECTED], 1);
         worst.clock_error = fmax(worst.clock_error, each.clock_error);
         worst.play_error = fmax(worst.play_error, each.play_error);
@@ -36,7 +42,7 @@ static timing time_viewers(sim_path path, uint64_t seeds, double seconds, double
         worst.steps.most_step = fmax(worst.steps.most_step, each.steps.most_step);
         sim_destroy(viewer->world);
     }
-    figure("%" PRIu64 " seeds of %g s: clock within %.2f ms, play time within %.2f ms, steps "
+    figure("%" PRIu64 " seeds of %d s: clock within %.2f ms, play time within %.2f ms, steps "
            "%.4f to %.4f of a frame\n",
            seeds, seconds, worst.clock_error * 1e3, worst.play_error * 1e3, worst.steps.least_step,
            worst.steps.most_step);
@@ -44,7 +50,7 @@ static timing time_viewers(sim_path path, uint64_t seeds, double seconds, double
 }
 
 TEST(from_its_first_frame_a_viewer_is_within_5_ms_of_the_room_clock_and_does_not_judder) {
-    timing worst = time_viewers(JITTERY, 500, 90, 60);
+    timing worst = time_viewers(JITTERY, false, 500, 90, 60);
     assert_between(worst.clock_error, 0, 0.005);
     assert_between(worst.play_error, 0, 0.005);
     assert_between(worst.steps.least_step, 0.98, 1);
@@ -52,7 +58,14 @@ TEST(from_its_first_frame_a_viewer_is_within_5_ms_of_the_room_clock_and_does_not
 }
 
 TEST(a_drift_of_100_ppm_does_not_add_up) {
-    assert_between(time_viewers(JITTERY, 30, 900, 30).play_error, 0, 0.005);
+    assert_between(time_viewers(JITTERY, false, 30, 900, 30).play_error, 0, 0.005);
+}
+
+TEST(the_clock_holds_in_a_busy_room_on_a_steady_link_and_a_jittery_one) {
+    sim_path mild = {.latency = 0.05, .jitter = 0.004};
+    assert_between(time_viewers(FAR, true, 20, 120, 30).play_error, 0, 0.001);
+    assert_between(time_viewers(mild, true, 200, 120, 30).play_error, 0, 0.004);
+    assert_between(time_viewers(JITTERY, true, 50, 120, 30).play_error, 0, 0.005);
 }
 
 TEST(play_time_settles_for_a_tool_that_updates_every_two_seconds) {
@@ -211,6 +224,7 @@ int main(void) {
         cmocka_unit_test(
             from_its_first_frame_a_viewer_is_within_5_ms_of_the_room_clock_and_does_not_judder),
         cmocka_unit_test(a_drift_of_100_ppm_does_not_add_up),
+        cmocka_unit_test(the_clock_holds_in_a_busy_room_on_a_steady_link_and_a_jittery_one),
         cmocka_unit_test(play_time_settles_for_a_tool_that_updates_every_two_seconds),
         cmocka_unit_test(play_time_waits_when_a_game_overstates_its_dt),
         cmocka_unit_test(a_fresh_joiner_shows_the_room_as_it_was_for_any_delay_from_0_to_300_s),

@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from contenders import NAMES, PEERS, Play, Session, session
+from contenders import NAMES, PEERS, Play, Session, key, session
 from processes import Failure, private_network
 from results import Line, Plan, Results
 
@@ -105,6 +105,7 @@ def bytes_once(plan: Plan, system: str, cameras: int) -> list[tuple[float, Play]
 def traffic(plan: Plan, results: Results) -> None:
     """bytes per viewer"""
     cases = [(system, cameras) for cameras in (1, 8) for system in ("camsync", *PEERS, "stream")]
+    key()  # made before the threads, each of which would otherwise make its own
     with ThreadPoolExecutor(len(cases)) as pool:
         outcomes = list(pool.map(lambda case: bytes_once(plan, *case), cases))
     measures = {1: results.measure("Bytes per viewer, 1 camera", "B/s"),
