@@ -15,6 +15,7 @@ enum {
     STALE_MS = 4000, /* a client that is running speaks every 3 s */
     REPORT_GAP_MS = 5000,
     RESEND_TICK_MS = 10,
+    RESEND_TURN_NS = 1000000, /* after which resending lets the loop do its other work */
     BURSTS_PER_TURN = 4,
     CROWD_SPAN_MS = 4,
     CROWD_DATAGRAMS = 6, /* in that span */
@@ -198,11 +199,15 @@ static bool needs_watching(const slot *each) {
 
 static void on_tick(uv_timer_t *timer) {
     cs_host *self = timer->data;
+    uint64_t end_ns = uv_hrtime() + RESEND_TURN_NS;
     for (slot **link = &self->watched, *each; (each = *link);) {
-        if (!each->session && now_ms(self) >= each->deadline_ms)
+        if (!each->session && now_ms(self) >= each->deadline_ms) {
             cut_off(each);
-        else
-            cs_enet_server_resend(self->enet, number_of(each));
+        } else if (cs_enet_server_resend(self->enet, number_of(each)) && uv_hrtime() > end_ns) {
+            uv_update_time(timer->loop);
+            uv_timer_start(timer, on_tick, 1, RESEND_TICK_MS);
+            return;
+        }
         if ((each->watched = needs_watching(each)))
             link = &each->next_watched;
         else

@@ -263,11 +263,13 @@ bool cs_enet_server_awaits_ack(const cs_enet_server *self, size_t slot) {
     return !enet_list_empty(&self->peers[slot].sentReliableCommands);
 }
 
-void cs_enet_server_resend(cs_enet_server *self, size_t slot) {
+bool cs_enet_server_resend(cs_enet_server *self, size_t slot) {
     steady_the_clock();
-    if (cs_enet_server_awaits_ack(self, slot) &&
-        (int32_t)(enet_time_get() - self->peers[slot].nextTimeout) >= 0)
+    bool overdue = cs_enet_server_awaits_ack(self, slot) &&
+                   (int32_t)(enet_time_get() - self->peers[slot].nextTimeout) >= 0;
+    if (overdue)
         service(self, &self->peers[slot]);
+    return overdue;
 }
 
 uint32_t cs_enet_server_count(cs_enet_server *self, uint64_t *sent, uint64_t *received) {

@@ -52,8 +52,9 @@ void cs_enet_server_flush(cs_enet_server *self);
 void cs_enet_server_flush_slot(cs_enet_server *self, size_t slot);
 /* Whether the slot has a reliable message that is not acknowledged, and so needs the next call. */
 bool cs_enet_server_awaits_ack(const cs_enet_server *self, size_t slot);
-/* Resends to the slot what is overdue, if anything is. It may read a burst too. */
-void cs_enet_server_resend(cs_enet_server *self, size_t slot);
+/* Resends to the slot what is overdue, and returns whether anything was. It may read a burst too.
+ */
+bool cs_enet_server_resend(cs_enet_server *self, size_t slot);
 
 bool cs_enet_server_is_vacant(const cs_enet_server *self, size_t slot);
 /* Says goodbye once all that is queued has been acknowledged. The slot needs a flush. */

@@ -61,10 +61,16 @@ static void send_welcome(cs_delivery *self, cs_place place, cs_message *welcome)
     cs_connection_send(self->connection, CS_LANE_RELIABLE, welcome);
 }
 
+/* The window opens as the joiner reads, so that little is held for, and resent to, one that does
+ * not. */
+static bool may_send_part(const cs_delivery *self) {
+    size_t backlog = cs_connection_backlog(self->connection);
+    return backlog + PART_BYTES <= WINDOW_BYTES && 2 * backlog < self->snapshot_sent + PART_BYTES;
+}
+
 static void send_parts(cs_delivery *self) {
     const cs_buffer *bytes = &self->snapshot->bytes;
-    while (self->snapshot_sent < bytes->size && !self->connection->closed &&
-           cs_connection_backlog(self->connection) + PART_BYTES <= WINDOW_BYTES) {
+    while (self->snapshot_sent < bytes->size && !self->connection->closed && may_send_part(self)) {
         size_t left = bytes->size - self->snapshot_sent;
         cs_bytes part = {bytes->data + self->snapshot_sent, left < PART_BYTES ? left : PART_BYTES};
         cs_connection_send(
