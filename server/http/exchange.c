@@ -13,7 +13,7 @@
 enum {
     RESPONSE_HEAD_SIZE = 2048,
     CHUNK_HEAD_SIZE = 10,
-    PARTS_PER_TURN = 4,
+    PARTS_PER_TURN = 8, /* more than a piece of a log or a cue sheet */
     /* A body that is too long is still read, up to here: closing on unread bytes resets the
      * connection, and the client would never see the reason. */
     DISCARD_MAX = 16 << 20,
@@ -26,8 +26,8 @@ typedef struct exchange {
     struct lws *wsi;
     bool routed; /* the response is settled, though its body may still have to be made */
     bool head_sent;
-    bool resumes; /* the timer is set to send more */
-    bool uploads; /* it is counted in the site's `uploads` */
+    bool piece_made; /* and the timer is set to send it */
+    bool uploads;    /* it is counted in the site's `uploads` */
     uint64_t body_max;
     cs_http_request request;
     cs_response response;
@@ -97,21 +97,17 @@ static bool send_part(struct lws *wsi, cs_response *response) {
 }
 
 /* Version 4.3 of libwebsockets reads while it answers, and closes at the end of the input, though
- * a client may have only shut down its own sending. So reading is turned off whenever the daemon is
- * the one to go on. That also stops writable callbacks, and so a timer takes their place. */
+ * a client may have only shut down its own sending. So reading is off while the daemon is the one
+ * that is waited for. That also stops writable callbacks, and so a timer ends the wait. */
 static void stop_reading(struct lws *wsi) {
     cs_lws.rx_flow_control(wsi, 0);
-}
-
-static void resume_next_turn(exchange *self) {
-    self->resumes = true;
-    cs_lws.set_timer_usecs(self->wsi, 1);
 }
 
 /* Outside its own callbacks, libwebsockets notices a change only when it is woken. */
 static void on_piece_made(void *context) {
     exchange *self = context;
-    resume_next_turn(self);
+    self->piece_made = true;
+    cs_lws.set_timer_usecs(self->wsi, 1);
     cs_lws.cancel_service(cs_lws.get_context(self->wsi));
 }
 
@@ -133,21 +129,22 @@ static progress send_next(struct lws *wsi, exchange *self) {
 
 static int send_more(struct lws *wsi, exchange *self) {
     progress made = SENT;
-    self->resumes = false;
+    self->piece_made = false;
     for (int parts = 0; made == SENT && parts < PARTS_PER_TURN; parts++)
         made = send_next(wsi, self);
     cs_lws.set_timeout(wsi, PENDING_TIMEOUT_HTTP_CONTENT,
                        made == AWAITS_PIECE ? WORK_SECONDS : STALL_SECONDS);
     cs_lws.set_timer_usecs(wsi, STALL_CHECK_US);
-    if (made == SENT)
-        resume_next_turn(self);
-    if (made == SENT || made == AWAITS_PIECE)
+    if (made == AWAITS_PIECE) {
         stop_reading(wsi);
-    else
-        cs_lws.rx_flow_control(wsi, 1);
-    if (made == AWAITS_CLIENT)
-        cs_lws.callback_on_writable(wsi);
-    return made == ENDED ? -1 : 0;
+        return 0;
+    }
+    cs_lws.rx_flow_control(wsi, 1);
+    if (made == ENDED)
+        return -1;
+    /* Not by a timer: libuv would run one that is due at once again and again, without polling. */
+    cs_lws.callback_on_writable(wsi);
+    return 0;
 }
 
 /* Routes the request, unless it has been refused already or is waiting for its turn. */
@@ -175,7 +172,7 @@ static int on_timer(struct lws *wsi, exchange *self) {
         cs_response_free(&self->response);
         return answer(wsi, self);
     }
-    if (self->resumes)
+    if (self->piece_made)
         return send_more(wsi, self);
     bool being_made = self->response.body && self->response.body->phase != CS_BODY_IDLE;
     if (!self->routed || (!being_made && recv(cs_lws.get_socket_fd(wsi), &byte, 1, MSG_PEEK) >= 0))
