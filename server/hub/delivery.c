@@ -124,12 +124,14 @@ static bool can_resume(const cs_delivery *self, const cs_message *join, cs_place
 
 void cs_delivery_start(cs_delivery *self, cs_delivery_source *source, const cs_message *join) {
     cs_place place;
+    /* A field of 0 is not sent, which saves 2 bytes of each message. Release 1 counted from 1. */
+    bool from_zero = !self->source && self->terms.takes_parts;
     cs_delivery_stop(self);
     *self = (cs_delivery){.connection = self->connection,
                           .source = source,
                           .terms = self->terms,
                           .phase = CS_DELIVERY_WAITING,
-                          .stream = self->stream + 1,
+                          .stream = from_zero ? 0 : self->stream + 1,
                           .release_us = INT64_MIN,
                           .resend_us = CS_NEVER,
                           .copy_us = CS_NEVER,

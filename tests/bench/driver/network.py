@@ -97,7 +97,7 @@ def bytes_once(plan: Plan, system: str, cameras: int) -> list[tuple[float, Play]
         live.play(plan.size(4, 2), rate)
         for _ in range(plan.rounds):
             before = live.server.ip_bytes()
-            play = live.play(plan.size(12, 2), rate)
+            play = live.play(plan.size(18, 2), rate)  # a whole period of the clock's probes
             rounds.append(((live.server.ip_bytes() - before) / viewers / play.seconds, play))
     return rounds
 
