@@ -5,6 +5,7 @@ The true room clock comes from a game that bypasses the relay: all share one mon
 
 import contextlib
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -13,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
 
 from games import Game  # noqa: E402
-from programs import Daemon, wait_for  # noqa: E402
+from programs import BUILD, Daemon, wait_for  # noqa: E402
 from relay import Relay  # noqa: E402
 
 VIEWERS = 4
@@ -55,7 +56,21 @@ def measure_delivery(rate, seconds):
           f"p99 {ages[len(ages) * 99 // 100] * 1000:.0f} ms, worst {ages[-1] * 1000:.0f} ms")
 
 
+def measure_new_ports(viewers, outage):
+    with tempfile.TemporaryDirectory() as folder:
+        daemon = Daemon(folder)
+        try:
+            back, seconds = subprocess.check_output(
+                [BUILD / "tests/net_rebinder", daemon.address, str(viewers), str(outage)]).split()
+        finally:
+            daemon.finish()
+    print(f"{viewers} viewers change port after an outage of {outage} s: {int(back)} are back in "
+          f"{float(seconds)} s")
+
+
 if __name__ == "__main__":
     measure_clock(60)
     measure_delivery(30, 30)
     measure_delivery(3, 60)
+    measure_new_ports(4000, 0)
+    measure_new_ports(4000, 6)

@@ -37,3 +37,4 @@ ctest --test-dir "$ROOT/$folder" --output-on-failure -j "$(nproc)"
 # Most of these tests wait on real time, so more of them run than there are cores.
 CAMSYNC_BUILD=$ROOT/$folder "$PYTHON" -m pytest -q -rsfE -n 4 -m "$chosen" \
     --ignore "$ROOT/tests/openarena" "$ROOT/tests"
+[[ ${1-} != --all ]] || "$ROOT/tests/install/debian13.sh"
