@@ -115,7 +115,7 @@ static size_t stall_300_joiners(uint64_t flags) {
 
 TEST(stalled_joiners_share_one_snapshot_and_keep_nobody_out) {
     cs_room room = {0};
-    assert_true(stall_300_joiners(CS_TAKES_PARTS) < 20e6);
+    assert_true(stall_300_joiners(CS_TAKES_PARTS) < 10e6);
     assert_int_equal(cs_hub_statistics(world->hub)->snapshots, 300);
     bare *last = &crowd[CROWD];
     bare_join(last, world, NULL, (cs_message){.flags = CS_TAKES_PARTS});
