@@ -41,10 +41,9 @@ def exchanges(datagrams):
 
 
 def message_type(datagram):
-    """Of an ENet datagram with one unsequenced command, after the lane's 2-byte count."""
-    command = datagram[4 if datagram[0] & 0x80 else 2:]
-    assert command[0] & 0x0f == 9 and len(command) == 8 + int.from_bytes(command[6:8], "big")
-    return command[10]
+    """Of a bare datagram, after ENet's 2-byte header and the lane's 2-byte count."""
+    assert datagram[0] & 0xc0 == 0x40
+    return datagram[4]
 
 
 def test_an_idle_viewer_costs_at_most_60_bytes_a_second_however_its_subject_moves(show):
