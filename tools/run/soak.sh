@@ -19,5 +19,5 @@ echo "Simulating $count shows from seed $first" >&2
 for area in clock delivery holds outages crowds feed_load; do
     "$ROOT/build/tests/sim_$area"
 done
-echo "Measuring over real sockets, for about 3 minutes" >&2
+echo "Measuring over real sockets, for about 4 minutes" >&2
 "$PYTHON" "$ROOT/tests/client/measure_network.py"

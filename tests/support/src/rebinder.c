@@ -48,6 +48,10 @@ static void replace_udp_sockets(int fd_limit) {
         if (getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &size) || type != SOCK_DGRAM)
             continue;
         int fresh = socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK, 0);
+        /* Bound while the old one is open, or it might get the same port and stay connected. */
+        struct sockaddr_in any_port = {.sin_family = AF_INET};
+        if (bind(fresh, (struct sockaddr *)&any_port, sizeof any_port))
+            abort();
         dup2(fresh, fd);
         close(fresh);
     }
