@@ -59,10 +59,8 @@ bool cs_datagrams_add(cs_datagrams *batch, ENetPeer *peer, uint8_t channel, cs_b
     if (!extend_last(batch, peer, channel, size, most))
         start_datagram(batch, peer);
     if (!batch->last_is_bare) {
-        ENetProtocolSendUnsequenced command = {
-            .header = {.command = CS_ENET_UNSEQUENCED, .channelID = channel},
-            .unsequencedGroup = htons(++peer->outgoingUnsequencedGroup),
-            .dataLength = htons((uint16_t)message.size)};
+        ENetProtocolSendUnsequenced command =
+            cs_enet_command(channel, ++peer->outgoingUnsequencedGroup, message.size);
         append(batch, &command, sizeof command);
     }
     append(batch, message.data, message.size);

@@ -65,15 +65,21 @@ static inline bool cs_enet_is_from(const ENetHost *host, const ENetPeer *peer, u
                (flags | peer->incomingSessionID << ENET_PROTOCOL_HEADER_SESSION_SHIFT);
 }
 
+/* What ENet puts before an unsequenced message of `size` bytes. */
+static inline ENetProtocolSendUnsequenced cs_enet_command(enet_uint8 channel, enet_uint16 number,
+                                                          size_t size) {
+    return (ENetProtocolSendUnsequenced){
+        .header = {.command = CS_ENET_UNSEQUENCED, .channelID = channel},
+        .unsequencedGroup = ENET_HOST_TO_NET_16(number),
+        .dataLength = ENET_HOST_TO_NET_16((enet_uint16)size)};
+}
+
 /* Makes a bare datagram of `size` bytes into ENet's own, in place. Returns its new size. */
 static inline size_t cs_enet_add_command(enet_uint8 *datagram, size_t size, enet_uint8 channel,
                                          enet_uint16 number) {
     enet_uint8 *message = datagram + CS_ENET_HEADER_SIZE;
-    enet_uint16 length = (enet_uint16)(size - CS_ENET_HEADER_SIZE);
-    ENetProtocolSendUnsequenced command = {
-        .header = {.command = CS_ENET_UNSEQUENCED, .channelID = channel},
-        .unsequencedGroup = ENET_HOST_TO_NET_16(number),
-        .dataLength = ENET_HOST_TO_NET_16(length)};
+    size_t length = size - CS_ENET_HEADER_SIZE;
+    ENetProtocolSendUnsequenced command = cs_enet_command(channel, number, length);
     datagram[0] &= (enet_uint8) ~(CS_ENET_BARE >> 8);
     memmove(message + sizeof command, message, length);
     memcpy(message, &command, sizeof command);

@@ -1,6 +1,5 @@
 """Each binding, in its real runtime. The programs in cases/ play the same cases."""
 
-import math
 import shutil
 import subprocess
 import sys
@@ -10,6 +9,7 @@ import pytest
 
 from cues import solve, write_lines
 from keys import make_key
+from poses import assert_same
 from programs import BUILD, ENV, ROOT, camsync, json_lines
 
 sys.path.append(str(ROOT / "tools"))
@@ -62,14 +62,6 @@ def play(request, tmp_path):
 
 def sample(t, x):
     return {"t": t, "player": BIG, "facing": 30, "head": [x, 1.75, 2], "left_hand": [x, 1, 2.5]}
-
-
-def assert_same(fields, expected):
-    time, *position, x, y, z, w, fov = map(float, fields)
-    assert (time, fov) == pytest.approx((expected["t"], expected["fov"]), abs=1e-4)
-    assert math.dist(position, expected["position"]) < 1e-5
-    assert min(math.dist([sign * v for v in (x, y, z, w)], expected["rotation"])
-               for sign in (1, -1)) < 1e-5
 
 
 def solve_at(daemon, time, track):

@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import math
 import os
 import platform
 import re
@@ -13,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from cues import solve, write_lines
+from poses import assert_same
 from programs import ENV, ROOT, wait_for
 from sdk import make_sdk, sdk_lock
 
@@ -156,8 +156,5 @@ def test_it_follows_a_moving_player_frame_for_frame_as_solve_does(project, daemo
         for t, x in ((0, 1), (2, 5))))
     solved = solve(log, "--to", 2, "--track", track)
     assert len(poses) == len(solved) == 121
-    for (time, *position, x, y, z, w, fov), expected in zip(poses, solved):
-        assert (time, fov) == pytest.approx((expected["t"], expected["fov"]), abs=1e-4)
-        assert math.dist(position, expected["position"]) < 1e-5
-        assert min(math.dist([sign * v for v in (x, y, z, w)], expected["rotation"])
-                   for sign in (1, -1)) < 1e-5
+    for pair in zip(poses, solved):
+        assert_same(*pair)
