@@ -1,5 +1,6 @@
-/* The functions of camsync_direct.h. Arguments are checked here, which is the only reason for
- * knowing the client's insides: the rest of this folder uses it as a game would. */
+/* The functions of camsync_direct.h. Only this file knows the client's insides, to check arguments
+ * and to count takes without using up the game's events. The rest of this folder uses the client as
+ * a game would. */
 #include "client/api/sized.h"
 #include "client/director/switcher.h"
 #include "client/frame/changes.h"
@@ -63,7 +64,9 @@ void camsync_direct_close(camsync_direct *direct) {
 }
 
 int32_t camsync_direct_update(camsync_direct *direct) {
-    return direct ? cs_switcher_update(&direct->switcher) : CS_E_INVALID;
+    if (!direct)
+        return CS_E_INVALID;
+    return cs_switcher_update(&direct->switcher, direct->switcher.action.client->takes_played);
 }
 
 double camsync_direct_yielding(const camsync_direct *direct) {

@@ -78,8 +78,7 @@ static int32_t take_preview(cs_switcher *s) {
     s->on_air = s->preview.shot;
     s->on_air_since = s->now;
     s->has_shot = true;
-    cs_takeover_expect(&s->takeover, s->action.client, s->on_air.camera);
-    int32_t result = camsync_take(s->action.client, s->on_air.camera, NULL);
+    int32_t result = cs_takeover_take(&s->takeover, s->action.client, s->on_air.camera);
     return result < 0 ? result : 1;
 }
 
@@ -152,10 +151,10 @@ static void observe(cs_switcher *s) {
     s->looked_at = s->now;
 }
 
-static bool person_is_directing(cs_switcher *s, const camsync_status *status) {
+static bool person_is_directing(cs_switcher *s, const camsync_status *status, uint64_t takes) {
     double lag = status->room_time - status->play_time + status->round_trip + 1;
     bool their_replay = status->flags & CAMSYNC_STATUS_REWIND && s->now > s->replay_until + lag;
-    if (cs_takeover_check(&s->takeover, s->action.client) || their_replay) {
+    if (cs_takeover_check(&s->takeover, s->action.client, takes) || their_replay) {
         s->yield_until = s->now + s->rules.yield;
         s->has_shot = s->preview.active = false;
     }
@@ -174,7 +173,7 @@ static int32_t direct(cs_switcher *s, double min_shot) {
     return carry_out(s, cs_plan_cut(&situation));
 }
 
-int32_t cs_switcher_update(cs_switcher *s) {
+int32_t cs_switcher_update(cs_switcher *s, uint64_t takes) {
     camsync_status status = {.size = sizeof status};
     int32_t result = camsync_get_status(s->action.client, &status);
     /* A cut that waited for the link to come back would be wrong by then. */
@@ -187,7 +186,7 @@ int32_t cs_switcher_update(cs_switcher *s) {
     if (s->now < s->looked_at + INTERVAL)
         return 0;
     observe(s);
-    if (person_is_directing(s, &status))
+    if (person_is_directing(s, &status, takes))
         return 0;
     double min_shot = s->rules.min_shot + JITTER;
     if (s->now < s->replay_until) {

@@ -38,7 +38,7 @@ typedef struct cs_switcher {
 } cs_switcher;
 
 void cs_switcher_start(cs_switcher *switcher, camsync_client *client);
-/* 1 if it made a cut, 0, or an error of the client's. */
-int32_t cs_switcher_update(cs_switcher *switcher);
+/* 1 if it made a cut, 0, or an error of the client's. `takes` is as for cs_takeover_check. */
+int32_t cs_switcher_update(cs_switcher *switcher, uint64_t takes);
 
 #endif

@@ -32,7 +32,23 @@ void cs_takeover_expect(cs_takeover *takeover, camsync_client *client, const cha
     takeover->expected_settings = checksum_of_settings(client, camera);
 }
 
-bool cs_takeover_check(cs_takeover *takeover, camsync_client *client) {
+int32_t cs_takeover_take(cs_takeover *takeover, camsync_client *client, const char *camera) {
+    cs_takeover_expect(takeover, client, camera);
+    int32_t result = camsync_take(client, camera, NULL);
+    takeover->taking = result >= 0;
+    return result;
+}
+
+static bool somebody_else_took(cs_takeover *takeover, uint64_t takes) {
+    uint64_t played = takes - takeover->takes, own = takeover->taking ? 1 : 0;
+    takeover->takes = takes;
+    if (played > 0)
+        takeover->taking = false;
+    return takeover->program[0] && played > own;
+}
+
+bool cs_takeover_check(cs_takeover *takeover, camsync_client *client, uint64_t takes) {
+    bool taken = somebody_else_took(takeover, takes);
     camsync_camera_info info = {.size = sizeof info};
     if (camsync_camera_named(client, NULL, &info) != CAMSYNC_OK) {
         takeover->program[0] = '\0';
@@ -48,5 +64,5 @@ bool cs_takeover_check(cs_takeover *takeover, camsync_client *client) {
     }
     cs_name_copy(takeover->program, info.name);
     takeover->settings = settings;
-    return acted || info.flags & CAMSYNC_CAMERA_HELD;
+    return taken || acted || info.flags & CAMSYNC_CAMERA_HELD;
 }

@@ -35,6 +35,7 @@ struct camsync_client {
     cs_game_clock game_clock;
     bool sought; /* since the last update */
     cs_events events;
+    uint64_t takes_played; /* by anyone; those inside a snapshot are not counted */
 
     uint64_t last_ticket;
     uint64_t reset_ticket; /* of a reset that has no answer yet, or 0 */

@@ -48,8 +48,10 @@ static int note_applied(camsync_client *client, const cs_record *record) {
     cs_cameras *cameras = &client->cameras;
     tell_predictions(client, record);
     announce(client, record);
-    if (record->kind == CS_TAKE)
+    if (record->kind == CS_TAKE) {
         cameras->take_fade = (cs_fade){0};
+        client->takes_played++;
+    }
     if (record->kind == CS_TAKE || record->kind == CS_REMOVE || record->kind == CS_POINTS)
         return cs_cameras_sync(cameras);
     if (record->kind != CS_SET)

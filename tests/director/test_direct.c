@@ -103,6 +103,33 @@ TEST(a_change_that_is_made_at_once_after_one_of_its_cuts_is_a_person_s) {
     camsync_direct_close(direct);
 }
 
+/* Each leaves on air the camera that the director last saw there, or the one that it took. */
+TEST(a_person_s_cut_is_noticed_though_the_program_ends_up_as_it_was) {
+    static const struct {
+        double after;           /* seconds from the director's cut */
+        const char *cameras[2]; /* an empty name is the camera that it took */
+    } rounds[] = {{0, {"main"}}, {0, {""}}, {0.5, {""}}, {0.5, {"main", ""}}};
+    put(1, 0, 1.6, 0);
+    cut("main", "target=1");
+    start((camsync_direct_rules){.yield = 1});
+    for (size_t round = 0; round < sizeof rounds / sizeof *rounds; round++) {
+        int frames = 0;
+        while (cuts_in(0.05) == 0)
+            require(frames++ < 1200);
+        ok(camsync_update(client, 0.01));
+        camsync_camera_info taken = {.size = sizeof taken};
+        ok(camsync_camera_named(client, NULL, &taken));
+        cuts_in(rounds[round].after);
+        assert_true(camsync_direct_yielding(direct) == 0);
+        const char *const *cameras = rounds[round].cameras;
+        for (int i = 0; i < 2 && cameras[i]; i++)
+            ok(camsync_take(client, cameras[i][0] ? cameras[i] : taken.name, NULL));
+        cuts_in(0.15);
+        assert_true(camsync_direct_yielding(direct) > 0);
+    }
+    camsync_direct_close(direct);
+}
+
 TEST(it_starts_again_after_a_reset_and_leaves_a_player_who_has_gone) {
     put(1, 0, 1.6, 0);
     start((camsync_direct_rules){0});
@@ -141,6 +168,7 @@ int main(void) {
         STUDIO_TEST(a_lone_player_is_shown_from_changing_angles_and_never_by_a_jump_cut),
         STUDIO_TEST(it_waits_for_as_long_as_a_person_holds_or_changes_the_program),
         STUDIO_TEST(a_change_that_is_made_at_once_after_one_of_its_cuts_is_a_person_s),
+        STUDIO_TEST(a_person_s_cut_is_noticed_though_the_program_ends_up_as_it_was),
         STUDIO_TEST(it_starts_again_after_a_reset_and_leaves_a_player_who_has_gone),
         STUDIO_TEST(bad_rules_are_refused_by_name_and_good_ones_take_effect),
     };
