@@ -34,7 +34,7 @@ static void on_fetched(cs_job *job) {
     if (task->status == NATS_OK) {
         while (!STAILQ_EMPTY(&out->ended))
             cs_publication_drop_ended(self, out);
-        out->last = (cs_chunk){.seq = out->restored_seq = task->chunk.seq};
+        out->last = (cs_chunk){.seq = out->restored_seq = out->rival_seq = task->chunk.seq};
         out->known = true;
         out->continues = out->provisional = out->sought = false;
         cs_publication_set_access(self, out, CS_ROOM_OPEN);
@@ -42,33 +42,48 @@ static void on_fetched(cs_job *job) {
     cs_room_job_finish(task);
 }
 
-/* Whoever answers a room's probes is its origin. The connection does not hear itself. */
-static natsStatus claim(cs_room_job *task) {
-    const cs_nats *nats = task->origin->nats;
-    const char *room = task->publication->room;
+/* Whoever answers a room's probes is its origin. The connection does not hear itself. Returns
+ * whether the room may be free. */
+static bool nobody_answers(cs_room_job *task) {
     cs_standing rival = {0};
     natsMsg *answer;
-    natsStatus status = cs_nats_probe(nats, room, "", &answer);
+    task->status = cs_nats_probe(task->origin->nats, task->publication->room, "", &answer);
     task->rival = answer != NULL;
     if (answer && cs_standing_decode(cs_nats_body(answer), &rival))
         task->rival_epoch = rival.epoch;
     libnats.natsMsg_Destroy(answer);
-    if (status != NATS_OK || task->rival || !task->subscribe || !task->may_claim)
-        return status;
-    return libnats.natsConnection_Subscribe(&task->probes, nats->connection,
-                                            cs_subject_of_room(CS_PROBE_SUBJECTS, room).text,
-                                            cs_nats_deliver, NULL);
+    return task->status == NATS_OK && !task->rival;
 }
 
-/* A room that has a log is claimed first, so that it stays claimed while the stream has no leader.
- * One with none is claimed only if there is something to restore. */
+static natsStatus claim(cs_room_job *task) {
+    if (!task->subscribe || !task->may_claim || task->probes)
+        return NATS_OK;
+    return libnats.natsConnection_Subscribe(
+        &task->probes, task->origin->nats->connection,
+        cs_subject_of_room(CS_PROBE_SUBJECTS, task->publication->room).text, cs_nats_deliver, NULL);
+}
+
+/* Another origin published last. That it did not answer may mean only that it is reconnecting. */
+static bool rival_has_published(const cs_room_job *task) {
+    const cs_chunk *head = &task->chunk;
+    return task->yields && head->publisher && head->publisher != task->origin->publisher &&
+           head->seq != task->rival_seq;
+}
+
+/* The room's origin claims it again before it reads the stream, so that the room stays claimed
+ * while the stream has no leader. Any other daemon reads first, or it could unseat an origin that
+ * is reconnecting. A room with no log is claimed only if there is something to restore. */
 static void look_up_off_the_loop(cs_job *job) {
     cs_room_job *task = (cs_room_job *)job;
-    if (task->has_log && ((task->status = claim(task)) != NATS_OK || task->rival))
+    if (task->has_log && !nobody_answers(task))
+        return;
+    if (task->has_log && task->claimed && (task->status = claim(task)) != NATS_OK)
         return;
     task->status =
         cs_nats_last(task->origin->nats, task->publication->room, &task->message, &task->chunk);
-    if (!task->has_log && task->chunk.run)
+    if (task->status != NATS_OK || rival_has_published(task))
+        return;
+    if (task->has_log || (task->chunk.run && nobody_answers(task)))
         task->status = claim(task);
 }
 
@@ -102,6 +117,16 @@ static void yield_to_rival(cs_origin *self, cs_publication *out, uint64_t own_ep
     cs_publication_set_access(self, out, replaced ? CS_ROOM_STANDING_BY : CS_ROOM_OPEN);
 }
 
+/* This lookup is the first silence. A room that has already yielded stays as open as it was. */
+static void wait_for_rival(cs_origin *self, cs_publication *out, uint64_t seq) {
+    cs_nats_unsubscribe(self->nats, &out->probes);
+    out->probes_attempt = 0;
+    if (!out->silences_left)
+        cs_publication_set_access(self, out, CS_ROOM_STANDING_BY);
+    out->rival_seq = seq;
+    out->silences_left = CS_SILENCES_NEEDED - 1;
+}
+
 /* If its own log does not hold the chunk, that was of an earlier epoch, or of records that a crash
  * has torn off. Publishing then starts afresh, and keeps its run only if this process began it. */
 static void go_on_from(cs_origin *self, cs_publication *out, const cs_chunk *head, bool own) {
@@ -131,6 +156,8 @@ static void on_looked_up(cs_job *job) {
         out->silences_left = out->silences_left ? CS_SILENCES_NEEDED : 0;
     } else if (task->rival) {
         yield_to_rival(self, out, epoch, task->rival_epoch);
+    } else if (rival_has_published(task)) {
+        wait_for_rival(self, out, task->chunk.seq);
     } else if (!task->may_claim) {
         out->silences_left--;
     } else if (own || !must_restore(self, out, &task->chunk)) {
@@ -152,6 +179,9 @@ int cs_look_up_room(cs_origin *self, cs_publication *out, bool has_log, cs_error
     task->subscribe = out->probes_attempt != self->nats->attempt;
     task->may_claim = !out->silences_left;
     task->has_log = has_log;
+    task->claimed = out->probes_attempt != 0;
+    task->yields = has_log && !out->provisional && !out->overrides;
+    task->rival_seq = out->rival_seq;
     cs_room_job_start(self, out, task, look_up_off_the_loop, on_looked_up);
     return 1;
 }

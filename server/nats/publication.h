@@ -38,7 +38,8 @@ typedef struct cs_publication {
     bool overrides;        /* it was reset while provisional, and has not been published since */
     bool sought;           /* it is to be looked up even if it has no log */
     uint64_t restored_seq; /* the chunk of another origin's up to which it was last restored */
-    unsigned silences_left; /* until a rival that it has seen counts as gone */
+    uint64_t rival_seq;    /* the last chunk of another origin's that it has stood by for */
+    unsigned silences_left; /* until a rival that it has seen, or seen a chunk of, counts as gone */
     enum {
         CS_ROOM_OPEN,
         CS_ROOM_HELD_FOR_LOOKUP,
@@ -74,6 +75,9 @@ typedef struct cs_room_job {
     natsMsg *message;
     natsSubscription *probes;
     bool subscribe, may_claim, has_log;
+    bool claimed;         /* this process was the room's origin when it last looked */
+    bool yields;          /* if another origin published last, it stands by before it claims */
+    uint64_t rival_seq;   /* as in cs_publication */
     bool rival;           /* another daemon answers for the room */
     uint64_t rival_epoch; /* or 0 if it does not say */
 } cs_room_job;

@@ -110,6 +110,28 @@ def test_an_old_origin_stands_by_and_later_takes_the_streams_room_not_its_own(si
     assert json_lines(camsync("log", aside).stdout)[-1]["camera"] == "unpublished"
 
 
+@pytest.mark.parametrize("marks", [[], ["only in the stream"]])
+def test_an_old_origin_that_starts_while_its_replacement_is_briefly_silent_stands_by(site, marks):
+    first, edge, watcher = set_up_show(site)
+    kill(first)
+    second = site.origin()
+    second.get()
+    for mark in marks:
+        post(second, {"mark": mark})
+    wait_for(lambda: nats_metric(second, "messages_total"), "the replacement to publish")
+    wait_until_level(second)
+    second.process.send_signal(signal.SIGSTOP)
+    try:
+        first.start()
+        wait_for(lambda: request(first, "/api/rooms/default").status == 503, "it to stand by")
+    finally:
+        second.process.send_signal(signal.SIGCONT)
+    post(second, {"mark": "still mine"})
+    watcher.until(mark="still mine", rev=3 + len(marks))
+    assert "another daemon" in post(first, {"take": "main"}, status=503)["error"]
+    assert same_room(edge, second) and not list(first.data.glob("*.displaced"))
+
+
 def test_an_origin_that_was_only_frozen_cannot_fork_the_room(site):
     first, edge, watcher = set_up_show(site)
     first.process.send_signal(signal.SIGSTOP)
