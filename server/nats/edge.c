@@ -59,6 +59,8 @@ typedef struct room_job {
         cs_standing standing;
     } samples[PROBES_MAX];
     cs_chunk head;
+    uint64_t after_seq; /* the messages after this one are to be read directly; 0 for none */
+    cs_backlog backlog;
     /* A subscription. */
     uint64_t from_seq;
     uintptr_t token;
@@ -187,29 +189,28 @@ static int take_chunk(const edge *self, followed_room *in, const cs_chunk *chunk
     return CS_OK;
 }
 
-static int take_message(const edge *self, followed_room *in, natsMsg *message, cs_error *error) {
-    jsMsgMetaData *about = NULL;
+static void take_message(const edge *self, followed_room *in, const natsMsg *message,
+                         uint64_t seq) {
     cs_chunk chunk;
-    if (libnats.natsMsg_GetMetaData(&about, message) != NATS_OK)
-        return CS_OK;
-    bool sound = cs_chunk_decode(cs_nats_body(message), about->Sequence.Stream, &chunk);
-    libnats.jsMsgMetaData_Destroy(about);
+    cs_error error;
     self->nats->metrics->messages++;
-    if (sound)
-        return take_chunk(self, in, &chunk, error);
-    cs_error_set(error, CS_E_VERSION, "skipping a NATS message that this camsyncd cannot read");
-    cs_nats_warn(self->nats, in->name, error);
-    return CS_OK;
+    if (!cs_chunk_decode(cs_nats_body(message), seq, &chunk)) {
+        cs_error_set(&error, CS_E_VERSION,
+                     "skipping a NATS message that this camsyncd cannot read");
+        cs_nats_warn(self->nats, in->name, &error);
+    } else if (take_chunk(self, in, &chunk, &error)) {
+        cs_error_set(&error, error.code, "cannot follow the room: %s", error.text);
+        cs_nats_warn(self->nats, in->name, &error);
+        lose_place(in);
+    }
 }
 
 static void receive(cs_nats *nats, const char *room, uintptr_t token, natsMsg *message) {
     followed_room *in = find(nats->state, room);
-    cs_error error;
-    if (in && in->token == token && take_message(nats->state, in, message, &error)) {
-        cs_error_set(&error, error.code, "cannot follow the room: %s", error.text);
-        cs_nats_warn(nats, room, &error);
-        lose_place(in);
-    }
+    jsMsgMetaData *about = NULL;
+    if (in && in->token == token && libnats.natsMsg_GetMetaData(&about, message) == NATS_OK)
+        take_message(nats->state, in, message, about->Sequence.Stream);
+    libnats.jsMsgMetaData_Destroy(about);
     libnats.natsMsg_Destroy(message);
 }
 
@@ -296,7 +297,10 @@ static void poll_off_the_loop(cs_job *job) {
     if (task->status == NATS_OK && task->look)
         task->status = cs_nats_last(task->edge->nats, task->room->name, &message, &task->head);
     task->head.body = (cs_bytes){0};
-    libnats.natsMsg_Destroy(message);
+    if (task->after_seq && task->head.seq > task->after_seq)
+        cs_fetch_backlog(task->edge->nats, message, task->after_seq, &task->backlog);
+    else
+        libnats.natsMsg_Destroy(message);
 }
 
 static void take_samples(const edge *self, followed_room *in, const room_job *task) {
@@ -316,6 +320,17 @@ static void set_goal(followed_room *in, const room_job *task) {
     in->polled = true;
 }
 
+/* A subscription that is merely slow would bring the same messages, so it is replaced. */
+static void take_backlog(const edge *self, followed_room *in, const room_job *task) {
+    if (in->last.seq != task->after_seq)
+        return;
+    for (size_t i = task->backlog.count; i-- > 0 && in->last.run;) {
+        natsMsg *message = task->backlog.messages[i];
+        take_message(self, in, message, libnats.natsMsg_GetSequence(message));
+        in->token = 0;
+    }
+}
+
 static void take_head(edge *self, followed_room *in, const room_job *task) {
     const cs_chunk *head = &task->head;
     bool lacking = head->run && (head->run != in->last.run || head->end > in->last.end);
@@ -333,12 +348,14 @@ static void take_head(edge *self, followed_room *in, const room_job *task) {
 }
 
 static void on_polled(cs_job *job) {
-    const room_job *task = (room_job *)job;
+    room_job *task = (room_job *)job;
     if (conclude(task)) {
         take_samples(task->edge, task->room, task);
+        take_backlog(task->edge, task->room, task);
         if (task->look)
             take_head(task->edge, task->room, task);
     }
+    cs_backlog_free(&task->backlog);
     free(job);
 }
 
@@ -360,6 +377,7 @@ static void poll_room(edge *self, followed_room *in) {
         &(room_job){.job = {.work = poll_off_the_loop, .done = on_polled},
                     .probes = cs_clock_locked(&in->clock) ? 1 : PROBES_MAX,
                     .missing = in->missing,
+                    .after_seq = !in->token || in->stalls ? in->last.seq : 0,
                     .own = steady ? cs_relay_standing(self->nats->hub, in->name) : (cs_standing){0},
                     .look = !in->heard || !steady});
     in->heard = false;

@@ -1,5 +1,7 @@
 #include "server/nats/fetch.h"
 
+#include <stdlib.h>
+
 enum { MESSAGE_WAIT_MS = 2000 };
 
 jsSubOptions cs_fetch_options(uint64_t from_seq) {
@@ -71,4 +73,29 @@ natsStatus cs_fetch_log(const cs_nats *nats, const char *room, const cs_chunk *h
     libnats.natsSubscription_Destroy(subscription);
     log->size = self.whole_size;
     return log->failed ? NATS_NO_MEMORY : status;
+}
+
+/* The stream keeps the header in which the origin named the room's previous message. */
+static uint64_t previous_seq(natsMsg *message) {
+    const char *text = "";
+    natsStatus status =
+        libnats.natsMsgHeader_Get(message, "Nats-Expected-Last-Subject-Sequence", &text);
+    return status == NATS_OK ? strtoull(text, NULL, 10) : 0;
+}
+
+void cs_fetch_backlog(const cs_nats *nats, natsMsg *last, uint64_t after_seq, cs_backlog *backlog) {
+    natsMsg *message = last;
+    uint64_t seq;
+    do {
+        backlog->messages[backlog->count++] = message;
+        seq = previous_seq(message);
+    } while (seq > after_seq && backlog->count < CS_BACKLOG_MAX &&
+             libnats.js_GetMsg(&message, nats->stream, CS_STREAM, seq, NULL, NULL) == NATS_OK);
+    if (seq != after_seq)
+        cs_backlog_free(backlog);
+}
+
+void cs_backlog_free(cs_backlog *backlog) {
+    while (backlog->count)
+        libnats.natsMsg_Destroy(backlog->messages[--backlog->count]);
 }

@@ -12,4 +12,18 @@ jsSubOptions cs_fetch_options(uint64_t from_seq);
 natsStatus cs_fetch_log(const cs_nats *nats, const char *room, const cs_chunk *head,
                         cs_buffer *log);
 
+enum { CS_BACKLOG_MAX = 128 }; /* about 4 s of a drag */
+
+/* A room's last messages, newest first. */
+typedef struct cs_backlog {
+    natsMsg *messages[CS_BACKLOG_MAX];
+    size_t count;
+} cs_backlog;
+
+/* Reads a room's messages after `after_seq` with no consumer, which a cluster that has just lost a
+ * server can take long to give. It takes over `last`, the room's last message, and blocks. The
+ * backlog is left empty unless it has them all. */
+void cs_fetch_backlog(const cs_nats *nats, natsMsg *last, uint64_t after_seq, cs_backlog *backlog);
+void cs_backlog_free(cs_backlog *backlog);
+
 #endif

@@ -12,6 +12,7 @@
     X(jsPubAck_Destroy)                                                                            \
     X(js_AddStream)                                                                                \
     X(js_GetLastMsg)                                                                               \
+    X(js_GetMsg)                                                                                   \
     X(js_GetStreamInfo)                                                                            \
     X(js_Publish)                                                                                  \
     X(js_SubscribeSync)                                                                            \
@@ -24,6 +25,7 @@
     X(natsConnection_Publish)                                                                      \
     X(natsConnection_Request)                                                                      \
     X(natsConnection_Subscribe)                                                                    \
+    X(natsMsgHeader_Get)                                                                           \
     X(natsMsg_Destroy)                                                                             \
     X(natsMsg_GetData)                                                                             \
     X(natsMsg_GetDataLength)                                                                       \

@@ -217,7 +217,7 @@ static void on_attempted(cs_job *job) {
     nats->unreachable = self->status != NATS_OK;
     if (self->status != NATS_OK) {
         report_failure(self);
-        nats->wait_ticks = nats->failures;
+        nats->wait_ticks = self->status == NATS_TIMEOUT ? 0 : nats->failures; /* it has waited */
         nats->failures += nats->failures < WAIT_TICKS_MAX;
     } else if (!nats->closing) {
         cs_say(CS_INFO, NULL, "connected to NATS");

@@ -159,6 +159,31 @@ def test_an_edge_that_has_lost_nats_is_not_ready_until_it_is_back(site):
     wait_for(lambda: request(edge, "/readyz").status == 200, "the edge to recover")
 
 
+def test_an_edge_that_cannot_get_a_consumer_reads_the_changes_one_by_one(site):
+    """A cluster gives none for a while after losing a server. Here, the stream's limit is used up."""
+    site.nats.ask("$JS.API.STREAM.CREATE.CAMSYNC",
+                  {"name": "CAMSYNC", "subjects": ["camsync.log.*"], "max_consumers": 1})
+    origin, edge, watcher = set_up_show(site)
+    [consumer] = site.nats.ask("$JS.API.CONSUMER.NAMES.CAMSYNC")["consumers"]
+    assert site.nats.ask(f"$JS.API.CONSUMER.DELETE.CAMSYNC.{consumer}")["success"]
+    assert "error" not in site.nats.ask("$JS.API.CONSUMER.DURABLE.CREATE.CAMSYNC.other", {
+        "stream_name": "CAMSYNC", "config": {"durable_name": "other", "ack_policy": "explicit"}})
+
+    def direct(marks):
+        for mark in marks:
+            post(origin, {"mark": mark})
+            origin.run("mark", mark, "--room", "between")
+        watcher.until(mark=marks[-1])
+
+    direct(["a", "b", "c"])
+    direct(["d", "e"])
+    assert site.nats.ask("$JS.API.CONSUMER.DELETE.CAMSYNC.other")["success"]
+    wait_for(lambda: site.nats.ask("$JS.API.CONSUMER.NAMES.CAMSYNC")["consumers"], "a consumer")
+    direct(["f"])
+    assert [cue["mark"] for cue in watcher.cues if "mark" in cue] == list("abcdef")
+    assert same_room(edge, origin)
+
+
 def free_ports(count):
     with contextlib.ExitStack() as stack:
         sockets = [stack.enter_context(socket.socket()) for _ in range(count)]
