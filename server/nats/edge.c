@@ -11,7 +11,8 @@
 enum {
     POLL_TICKS = 1000 / CS_NATS_TICK_MS,
     STALE_TICKS = 5 * POLL_TICKS, /* with NATS out of reach for this long, viewers are told */
-    PROBES_MAX = 6                /* in a poll: as many as the clock may need to lock */
+    UNPUBLISHED_SECONDS = 5, /* after which a change that is not in the stream counts as lost */
+    PROBES_MAX = 6           /* in a poll: as many as the clock may need to lock */
 };
 #define HEARTBEAT_NS (INT64_C(5) * 1000000000)
 
@@ -33,6 +34,7 @@ typedef struct followed_room {
     bool busy, heard;  /* heard: a chunk has been used since the last poll */
     bool missing;      /* the stream lacks what is needed, so the origin is to publish it again */
     uint64_t broke_at; /* the offset at which the chunks last failed to follow on */
+    unsigned unpublished; /* polls in a row in which the origin had more, and the stream had not */
     unsigned stalls, wait_ticks;
 } followed_room;
 
@@ -183,7 +185,7 @@ static int take_chunk(const edge *self, followed_room *in, const cs_chunk *chunk
     in->last = *chunk;
     in->last.body = (cs_bytes){0};
     in->heard = true;
-    in->stalls = 0;
+    in->stalls = in->unpublished = 0;
     in->missing = false;
     admit_if_caught_up(self, in);
     return CS_OK;
@@ -331,12 +333,21 @@ static void take_backlog(const edge *self, followed_room *in, const room_job *ta
     }
 }
 
+static bool origin_has_more(const edge *self, const followed_room *in, const room_job *task) {
+    cs_standing own = cs_relay_standing(self->nats->hub, in->name),
+                told = task->samples[0].standing;
+    return task->answers && told.epoch && (told.epoch != own.epoch || told.rev > own.rev);
+}
+
 static void take_head(edge *self, followed_room *in, const room_job *task) {
     const cs_chunk *head = &task->head;
     bool lacking = head->run && (head->run != in->last.run || head->end > in->last.end);
+    unsigned polls_per_second = in->behind ? POLL_TICKS : 1;
+    in->unpublished = !lacking && origin_has_more(self, in, task) ? in->unpublished + 1 : 0;
     in->missing |= !head->run && !in->last.run;
+    in->missing |= in->unpublished > UNPUBLISHED_SECONDS * polls_per_second;
     in->stalls = lacking && !in->heard ? in->stalls + 1 : 0;
-    if (in->stalls > (in->behind ? POLL_TICKS : 1))
+    if (in->stalls > polls_per_second)
         lose_place(in);
     if (!in->token) {
         set_behind(self, in, true);

@@ -49,6 +49,8 @@ class Nats:
 class Watcher:
     """A `camsync watch`. `cues` has all that has been read of its output."""
 
+    patience = 30  # seconds, for each cue
+
     def __init__(self, daemon, *flags):
         self.process = subprocess.Popen(
             [BUILD / "bin/camsync", "watch", "--server", daemon.address, *map(str, flags)],
@@ -61,7 +63,7 @@ class Watcher:
     def until(self, **wanted):
         """Reads up to the next cue that has these entries, and returns it."""
         while True:
-            self.cues.append(json.loads(self.lines.get(timeout=30)))
+            self.cues.append(json.loads(self.lines.get(timeout=self.patience)))
             if wanted.items() <= self.cues[-1].items():
                 return self.cues[-1]
 
