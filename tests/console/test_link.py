@@ -1,6 +1,5 @@
 """Logging in, roles, holds, and a daemon that stops answering."""
 
-import signal
 import subprocess
 import time
 
@@ -10,7 +9,7 @@ from selenium.webdriver import Keys
 from browser import PATIENCE
 from console import MARKUP, camera, cues, open_on, settled, until, wait_notice
 from keys import make_key, make_token
-from programs import BUILD, json_lines
+from programs import BUILD, frozen, json_lines
 from web import HTTP, http_address, post
 
 pytestmark = pytest.mark.slow
@@ -81,14 +80,11 @@ def test_the_page_says_when_the_daemon_is_away_and_comes_back_by_itself(page, da
 
 def test_changes_made_while_the_daemon_is_frozen_are_dropped_and_never_confirmed(page, daemon):
     open_on(page, daemon, "main", "side")
-    daemon.process.send_signal(signal.SIGSTOP)
-    try:
+    with frozen(daemon.process):
         page.press("2", "m")
         wait_notice(page, "No answer to the mark “mark 1”")
         assert page.texts("#state") != ["Connected"]
         time.sleep(1)  # past the deadline on the daemon's clock too
-    finally:
-        daemon.process.send_signal(signal.SIGCONT)
     wait_notice(page, "Dropped the cut to “side”")
     wait_notice(page, "Dropped the mark “mark 1”")
     assert [cue["camera"] for cue in cues(daemon)] == ["main", "side"]

@@ -9,7 +9,7 @@ import pytest
 
 from audience import Nats, Site, nats_metric, wait_until_level
 from osc import Controller
-from programs import camsync, json_lines, wait_for
+from programs import camsync, frozen, json_lines, wait_for
 from running import write_sheet
 from web import post, read_room, request
 
@@ -120,12 +120,9 @@ def test_an_old_origin_that_starts_while_its_replacement_is_briefly_silent_stand
         post(second, {"mark": mark})
     wait_for(lambda: nats_metric(second, "messages_total"), "the replacement to publish")
     wait_until_level(second)
-    second.process.send_signal(signal.SIGSTOP)
-    try:
+    with frozen(second.process):
         first.start()
         wait_for(lambda: request(first, "/api/rooms/default").status == 503, "it to stand by")
-    finally:
-        second.process.send_signal(signal.SIGCONT)
     post(second, {"mark": "still mine"})
     watcher.until(mark="still mine", rev=3 + len(marks))
     assert "another daemon" in post(first, {"take": "main"}, status=503)["error"]
@@ -134,13 +131,10 @@ def test_an_old_origin_that_starts_while_its_replacement_is_briefly_silent_stand
 
 def test_an_origin_that_was_only_frozen_cannot_fork_the_room(site):
     first, edge, watcher = set_up_show(site)
-    first.process.send_signal(signal.SIGSTOP)
-    try:
+    with frozen(first.process):
         second = site.origin()
         post(second, {"take": "wide"})
         watcher.until(take="wide", rev=3)
-    finally:
-        first.process.send_signal(signal.SIGCONT)
     wait_for(lambda: request(first, "/api/rooms/default/cues", "POST", '{"mark":"fork"}',
                              headers={"Content-Type": "application/json"}).status == 503,
              "the thawed origin to refuse changes")
@@ -166,15 +160,12 @@ def delete_consumer(nats):
 
 def test_an_edge_asks_for_a_last_change_that_the_stream_took_and_then_lost(site):
     origin, edge, watcher = set_up_show(site)
-    edge.process.send_signal(signal.SIGSTOP)
-    try:
+    with frozen(edge.process):
         delete_consumer(site.nats)
         post(origin, {"mark": "lost"})
         wait_until_level(origin)
         last = site.nats.ask("$JS.API.STREAM.INFO.CAMSYNC")["state"]["last_seq"]
         assert site.nats.ask("$JS.API.STREAM.MSG.DELETE.CAMSYNC", {"seq": last})["success"]
-    finally:
-        edge.process.send_signal(signal.SIGCONT)
     watcher.until(mark="lost", rev=3)
     assert same_room(edge, origin)
 

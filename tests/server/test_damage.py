@@ -10,7 +10,7 @@ import socket
 import pytest
 
 from keys import make_key, make_token
-from programs import camsync, json_lines, wait_for
+from programs import camsync, frozen, json_lines, wait_for
 from running import running, watching, write_sheet
 from web import HTTP, http_address, metrics, post, read_room, request
 
@@ -40,15 +40,12 @@ def test_a_viewer_that_resumes_before_damage_gets_a_snapshot(start_daemon, tmp_p
     daemon.run("set", "main", "yaw=1")
     with running(daemon, "watch", "--for", 30) as watch:
         read_to(watch, 1)
-        watch.send_signal(signal.SIGSTOP)
-        try:
+        with frozen(watch):
             daemon.stop()
             elsewhere = start_daemon()
             spoil(fill(elsewhere, tmp_path, 3000), 30000)
             elsewhere.stop()
             daemon.start()
-        finally:
-            watch.send_signal(signal.SIGCONT)
         assert read_to(watch, 3001)[-1]["snapshot"]
         daemon.run("mark", "live")
         assert read_to(watch, 3002)[-1]["mark"] == "live"

@@ -1,5 +1,6 @@
 """Runs the built programs."""
 
+import contextlib
 import json
 import os
 import signal
@@ -21,6 +22,16 @@ def wait_for(condition, what, seconds=20):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
         time.sleep(0.01)
     return value
+
+
+@contextlib.contextmanager
+def frozen(process):
+    """The process is suspended for as long as the `with` lasts."""
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
 
 
 def camsync(*arguments, status=0, env=None, **options):
